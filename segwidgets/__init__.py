@@ -1,0 +1,16 @@
+"""Classical image segmentation, fast enough for live sliders.
+
+>>> import segwidgets as sw
+"""
+
+from importlib import import_module
+from types import ModuleType
+
+__version__ = "0.1.0"
+
+
+def __getattr__(name: str) -> ModuleType:
+    # These three bring in ipywidgets or matplotlib, so they load on first use.
+    if name in ("exercises", "plots", "widgets"):
+        return import_module(f"{__name__}.{name}")
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

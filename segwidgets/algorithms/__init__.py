@@ -1,0 +1,1 @@
+"""One module per lesson topic. They know nothing of widgets or matplotlib."""

@@ -1,0 +1,1 @@
+"""Pictures in and out: loading, samples, colour, painting and saving."""

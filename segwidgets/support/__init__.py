@@ -1,0 +1,1 @@
+"""What every algorithm stands on: compiling, threads, checks and stepping."""

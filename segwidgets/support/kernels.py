@@ -1,0 +1,49 @@
+"""The one place that holds numba's options."""
+
+import logging
+import os
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import numba
+from numba.core import event
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+# No `fastmath`: without it every processor rounds alike, so one seed gives one picture everywhere.
+# The NumPy error model drops the test for division by zero, which would stop loops vectorising.
+_OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+
+
+def kernel(function: Function) -> Function:
+    """Compile a loop on first use, and keep the machine code on disk if any folder is writable."""
+    try:
+        return numba.njit(cache=True, **_OPTIONS)(function)
+    except RuntimeError:
+        return numba.njit(**_OPTIONS)(function)
+
+
+def inline(function: Function) -> Function:
+    """Compile a small helper into the kernels that call it.
+
+    numba's cache notices edits to a kernel's own file only, so a helper that several modules
+    share belongs in `support`, the folder that the tests key their cache on.
+    """
+    return numba.njit(forceinline=True, no_cpython_wrapper=True, **_OPTIONS)(function)
+
+
+class _CompileNotice(event.Listener):
+    """Explain the first long pause, once."""
+
+    said = "SEGWIDGETS_QUIET" in os.environ
+
+    def on_start(self, started: Any) -> None:
+        if not self.said and started.data["dispatcher"].py_func.__module__.startswith("segwidgets."):
+            self.said = True
+            logging.getLogger("segwidgets").warning("Compiling for this computer; later runs start at once.")
+
+    def on_end(self, ended: Any) -> None:
+        pass
+
+
+event.register("numba:compile", _CompileNotice())

@@ -1,0 +1,32 @@
+"""Share a large job between cores. Kernels release the GIL, so plain threads are enough."""
+
+import os
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from typing import Any
+
+from numba import config
+
+THREADS: int = config.NUMBA_NUM_THREADS  # type: ignore[attr-defined]
+_PIXELS_WORTH_A_THREAD = 100_000
+
+
+@cache
+def _pool(process: int) -> ThreadPoolExecutor:
+    """One pool per process id, since a forked child inherits the pool but not its threads."""
+    return ThreadPoolExecutor(THREADS, "segwidgets")
+
+
+def in_parts(loop: Callable[..., Any], count: int, work: int, *arguments: Any) -> list[Any]:
+    """Call ``loop(start, stop, *arguments)`` on parts of ``range(count)``; return what each returns.
+
+    `work` is the size of the whole job, in pixels of a simple loop. The outcome must not depend on
+    where the parts are cut, and `loop` must not call `in_parts` itself.
+    """
+    parts = min(THREADS, count, work // _PIXELS_WORTH_A_THREAD)
+    if parts < 2:
+        return [loop(0, count, *arguments)]
+    cuts = [count * part // parts for part in range(parts + 1)]
+    others = [_pool(os.getpid()).submit(loop, cuts[i], cuts[i + 1], *arguments) for i in range(1, parts)]
+    return [loop(0, cuts[1], *arguments), *(other.result() for other in others)]
