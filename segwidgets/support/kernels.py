@@ -2,7 +2,9 @@
 
 import logging
 import os
+import zlib
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, TypeVar
 
 import numba
@@ -15,8 +17,14 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 _OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 
+# numba's cache notices edits to a kernel's own file only. Helpers that several modules share
+# therefore live in this folder, and its checksum goes into the name that each kernel is cached under.
+_HELPERS = zlib.crc32(b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py"))))
+
+
 def kernel(function: Function) -> Function:
     """Compile a loop on first use, and keep the machine code on disk if any folder is writable."""
+    function.__qualname__ += f"_{_HELPERS:08x}"
     try:
         return numba.njit(cache=True, **_OPTIONS)(function)
     except RuntimeError:
@@ -24,11 +32,7 @@ def kernel(function: Function) -> Function:
 
 
 def inline(function: Function) -> Function:
-    """Compile a small helper into the kernels that call it.
-
-    numba's cache notices edits to a kernel's own file only, so a helper that several modules
-    share belongs in `support`, the folder that the tests key their cache on.
-    """
+    """Compile a small helper into the kernels that call it."""
     return numba.njit(forceinline=True, no_cpython_wrapper=True, **_OPTIONS)(function)
 
 
