@@ -8,7 +8,8 @@ from numpy.typing import ArrayLike
 from PIL import Image
 
 from ..support.checks import whole_number
-from .decoding import check_size, decode, develop, shrink
+from ..support.threads import in_parts
+from .decoding import DIMMEST_16_BIT, check_size, decode, develop, fitted, resized
 
 Source = str | os.PathLike[str] | bytes | bytearray | memoryview | Image.Image | ArrayLike
 
@@ -49,7 +50,8 @@ def load_image(source: Source, max_side: int | None = None, *, name: str | None 
     elif isinstance(source, bytes | bytearray | memoryview):
         source = decode(bytes(source), max_side, name or "The file")
     elif isinstance(source, Image.Image):
-        source = develop(source, max_side)
+        check_size(*source.size, name or "image")
+        source = develop(source, fitted(source.size, max_side))
     else:
         source = _checked(np.asarray(source), name or "image")
     return _as_rgb(source, max_side)
@@ -75,7 +77,7 @@ def _checked(array: np.ndarray, name: str) -> np.ndarray:
     if low >= 0 and high <= 1 and (array.ndim == 2 or array.dtype == bool or high == 0):
         return array.astype(np.uint8) * np.uint8(255)
     if array.dtype.name == "uint16":
-        if high >= 2**12:
+        if high >= DIMMEST_16_BIT:
             return array.astype(np.uint16, copy=False)
     elif low >= 0 and high <= 255 and high > 1:
         return array.astype(np.uint8, copy=False)
@@ -110,13 +112,21 @@ def _as_rgb(array: np.ndarray, max_side: int | None) -> np.ndarray:
             [_on_white(plane, array[..., -1], white) for plane in array.transpose(2, 0, 1)[:-1]]
         )
     if max_side and max(array.shape[:2]) > max_side:
-        planes = [shrink(Image.fromarray(plane), max_side) for plane in array.transpose(2, 0, 1)]
+        size = fitted((array.shape[1], array.shape[0]), max_side)
+        planes = [resized(Image.fromarray(plane), size) for plane in array.transpose(2, 0, 1)]
         array = np.dstack(planes).clip(0, white)
-    if white != 1:
-        array = np.divide(array, white, dtype=np.float32, order="C")
-    if array.shape[2] == 1:
-        array = np.concatenate([array] * 3, axis=2)
-    return array if array.flags.carray else array.copy()
+    if white == 1 and array.shape[2] == 3:
+        return array if array.flags.carray else array.copy()
+    image = np.empty((*array.shape[:2], 3), np.float32)
+    in_parts(_divide_rows, len(image), image.size // 12, array, white, image)
+    return image
+
+
+def _divide_rows(start: int, stop: int, array: np.ndarray, white: np.float32, image: np.ndarray) -> None:
+    if array.shape[2] == 3:
+        np.divide(array[start:stop], white, out=image[start:stop])
+    else:
+        np.concatenate([array[start:stop] / white] * 3, axis=2, out=image[start:stop])
 
 
 def _on_white(plane: np.ndarray, alpha: np.ndarray, white: np.float32) -> np.ndarray:
