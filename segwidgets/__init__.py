@@ -6,7 +6,26 @@
 from importlib import import_module
 from types import ModuleType
 
+from .algorithms import schedules
+from .algorithms.annealing import Annealing
+from .algorithms.graph import RegionGraph, region_graph
+from .algorithms.homogeneity import refine
+from .algorithms.ising import (
+    Ising,
+    chain_energy,
+    chain_magnetization,
+    onsager_energy,
+    onsager_magnetization,
+    up_probability,
+)
+from .algorithms.labeling import label, links, scan
+from .algorithms.mrf import denoise, denoise_binary, segment_from_examples
+from .algorithms.neighborhoods import cliques, neighborhood
+from .algorithms.tree import MergeTree, kruskal, minimum_spanning_tree
+from .metrics import accuracy, score
+from .pictures.color import to_gray, to_lab
 from .pictures.loading import load_image
+from .pictures.painting import outline, paint
 from .pictures.samples import SAMPLES, SCENES, Scene, add_noise, flip_bits, sample, scene
 from .pictures.saving import load_labels, save_labels
 
@@ -14,14 +33,42 @@ __version__ = "0.1.0"
 __all__ = [
     "SAMPLES",
     "SCENES",
+    "Annealing",
+    "Ising",
+    "MergeTree",
+    "RegionGraph",
     "Scene",
+    "accuracy",
     "add_noise",
+    "chain_energy",
+    "chain_magnetization",
+    "cliques",
+    "denoise",
+    "denoise_binary",
     "flip_bits",
+    "kruskal",
+    "label",
+    "links",
     "load_image",
     "load_labels",
+    "minimum_spanning_tree",
+    "neighborhood",
+    "onsager_energy",
+    "onsager_magnetization",
+    "outline",
+    "paint",
+    "refine",
+    "region_graph",
     "sample",
     "save_labels",
+    "scan",
     "scene",
+    "schedules",
+    "score",
+    "segment_from_examples",
+    "to_gray",
+    "to_lab",
+    "up_probability",
 ]
 
 
