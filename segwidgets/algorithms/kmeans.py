@@ -1,0 +1,108 @@
+"""k-means: greedy k-means++ seeds, then Lloyd's iterations."""
+
+import numpy as np
+
+from ..support.kernels import inline, kernel
+from ..support.randomness import Seed
+from ..support.threads import in_parts
+
+MAX_CLUSTERS = 255
+# Points are taken a block at a time, and sums are kept per block, so threads cannot change the rounding.
+_BLOCK = 4096
+_CANDIDATES = 6
+
+
+def fit_centers(points: np.ndarray, k: int, rng: Seed = 0, n_iterations: int = 10) -> np.ndarray:
+    """The `k` centres, (k, D) float32, of (N, D) points. With too few distinct points, centres repeat.
+
+    Examples
+    --------
+    >>> sorted(fit_centers(np.array([[0.0], [1.0], [10.0], [11.0]]), 2).ravel().tolist())
+    [0.5, 10.5]
+    """
+    planes = np.array(points.T, np.float32, order="C")
+    centers = np.empty((k, len(planes)), np.float32)
+    _seed(planes, np.random.default_rng(rng).random((k, _CANDIDATES)), centers)
+    classes = np.empty(len(points), np.uint8)
+    for _ in range(n_iterations):
+        centers = lloyd_step(planes, centers, classes)[0]
+    return centers
+
+
+def lloyd_step(planes: np.ndarray, centers: np.ndarray, classes: np.ndarray) -> tuple[np.ndarray, float]:
+    """Fill `classes` with each point's nearest centre; return the new centres and the squared error."""
+    depth, count = planes.shape
+    sums = np.zeros((-(-count // _BLOCK), len(centers), depth + 2))
+    in_parts(_assign, len(sums), count * len(centers) // 2, planes, centers, classes, sums)
+    totals = sums.sum(axis=0)
+    sizes = totals[:, depth, None]
+    moved = np.divide(totals[:, :depth], sizes, out=centers.copy(), where=sizes > 0)
+    return moved, float(totals[:, -1].sum())
+
+
+@inline
+def _squared_distances(planes: np.ndarray, first: int, center: np.ndarray, out: np.ndarray) -> None:
+    for i in range(out.size):
+        out[i] = 0
+    for channel in range(center.size):
+        values, middle = planes[channel, first:], center[channel]
+        for i in range(out.size):
+            out[i] += (values[i] - middle) * (values[i] - middle)
+
+
+@kernel
+def _seed(planes: np.ndarray, draws: np.ndarray, centers: np.ndarray) -> None:
+    """Draw candidates in proportion to their squared distance; keep the one that leaves the least error."""
+    count = planes.shape[1]
+    nearest, trial = np.empty(count, np.float32), np.empty(count, np.float32)
+    running = np.empty(count, np.float64)
+    for i in range(count):
+        nearest[i], running[i] = np.inf, i + 1
+    for cluster in range(len(centers)):
+        center, least, chosen = centers[cluster], np.inf, 0
+        for draw in draws[cluster]:
+            low, high = 0, count - 1
+            while low < high:
+                middle = (low + high) // 2
+                low, high = (middle + 1, high) if running[middle] <= draw * running[-1] else (low, middle)
+            for channel in range(center.size):
+                center[channel] = planes[channel, low]
+            _squared_distances(planes, 0, center, trial)
+            error = 0.0
+            for i in range(count):
+                error += trial[i] if trial[i] < nearest[i] else nearest[i]
+            if error < least:
+                least, chosen = error, low
+        for channel in range(center.size):
+            center[channel] = planes[channel, chosen]
+        _squared_distances(planes, 0, center, trial)
+        error = 0.0
+        for i in range(count):
+            nearest[i] = trial[i] if trial[i] < nearest[i] else nearest[i]
+            error += nearest[i]
+            running[i] = error
+
+
+@kernel
+def _assign(
+    start: int, stop: int, planes: np.ndarray, centers: np.ndarray, classes: np.ndarray, sums: np.ndarray
+) -> None:
+    """For each block and cluster, add up the points' coordinates, their number and their squared error."""
+    depth, count = planes.shape
+    for block in range(start, stop):
+        first = block * _BLOCK
+        size = _BLOCK if first + _BLOCK < count else count - first
+        nearest, trial, chosen = np.empty(size, np.float32), np.empty(size, np.float32), classes[first:]
+        for i in range(size):
+            nearest[i], chosen[i] = np.inf, 0
+        for cluster in range(len(centers)):
+            _squared_distances(planes, first, centers[cluster], trial)
+            for i in range(size):
+                closer = trial[i] < nearest[i]
+                nearest[i] = trial[i] if closer else nearest[i]
+                chosen[i] = np.uint8(cluster) if closer else chosen[i]
+        for i in range(size):
+            for channel in range(depth):
+                sums[block, chosen[i], channel] += planes[channel, np.uint64(first + i)]
+            sums[block, chosen[i], depth] += 1
+            sums[block, chosen[i], depth + 1] += nearest[i]
