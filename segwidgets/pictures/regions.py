@@ -1,0 +1,131 @@
+"""Bookkeeping on label images: renumbering, looking up, averaging and pairing."""
+
+from collections.abc import Callable
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..support.checks import label_image
+from ..support.kernels import kernel
+from ..support.threads import in_parts
+
+_CHUNK = 1 << 15  # pixels converted at a time: they stay in the cache, and no full-size copy is made
+
+
+def renumber(labels: ArrayLike, shape: tuple[int, ...] | None = None) -> tuple[np.ndarray, int]:
+    """A copy of any integer labels as int32 0..n-1, in the same order, and n. Checks the `shape`, if given."""
+    values = label_image("labels", labels)
+    if shape is not None and values.shape != shape[:2]:
+        raise ValueError(f"The labels have shape {values.shape}, but the picture has shape {shape[:2]}")
+    low, high = int(values.min()), int(values.max())
+    if low < 0 or high > min(4 * values.size, 2**31 - 1):
+        names, numbers = np.unique(values, return_inverse=True)
+        return numbers.astype(np.int32).reshape(values.shape), names.size
+    numbers = values.astype(np.int32)
+    used = np.zeros(high + 1, np.bool_)
+    _mark_used(numbers.reshape(-1), used)
+    if not used.all():
+        numbers = look_up(np.cumsum(used, dtype=np.int32) - 1, numbers, numbers)
+    return numbers, int(np.count_nonzero(used))
+
+
+def look_up(table: np.ndarray, labels: np.ndarray, out: np.ndarray | None = None) -> np.ndarray:
+    """``table[labels]`` for int32 arrays and labels known to be in range, several times faster."""
+    out = np.empty(labels.shape, np.int32) if out is None else out
+    in_parts(_look_up, labels.size, labels.size // 5, table, labels.reshape(-1), out.reshape(-1))
+    return out
+
+
+def region_means(
+    labels: np.ndarray,
+    count: int,
+    image: np.ndarray,
+    to_planes: Callable[[np.ndarray], np.ndarray] = np.transpose,
+) -> tuple[np.ndarray, np.ndarray]:
+    """Each region's size and mean colour, after `to_planes` has turned pixels (N, 3) into colours (3, N)."""
+    labels, pixels = labels.reshape(-1), image.reshape(-1, 3)
+    sums = np.zeros((count, 4))
+    for start in range(0, labels.size, _CHUNK):
+        part = slice(start, start + _CHUNK)
+        _add_up(labels[part], np.ascontiguousarray(to_planes(pixels[part])), sums)
+    sizes, means = np.empty(count, np.int64), np.empty((count, 3), np.float32)
+    _divide(sums, sizes, means)
+    return sizes, means
+
+
+def distinct_pairs(first: np.ndarray, second: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
+    """The distinct pairs (first[i], second[i]) of int32 below `count`, and which of them each i is.
+
+    This is ``np.unique(axis=0, return_inverse=True)`` in linear time, sorted by `first` alone.
+    """
+    which, order = np.empty_like(first), np.empty_like(first)
+    _sort_by_counting(first, np.zeros(count + 1, np.int32), order)
+    pairs = np.empty((first.size + 1, 2), np.int32)
+    found = _number_pairs(first, second, order, np.full(count, -1, np.int32), pairs, which)
+    del order
+    return pairs[:found].copy(), which
+
+
+@kernel
+def _mark_used(labels: np.ndarray, used: np.ndarray) -> None:
+    for i in range(labels.size):
+        used[np.uint32(labels[i])] = True
+
+
+@kernel
+def _look_up(start: int, stop: int, table: np.ndarray, labels: np.ndarray, out: np.ndarray) -> None:
+    labels, out = labels[start:stop], out[start:stop]
+    for i in range(labels.size):
+        out[i] = table[np.uint32(labels[i])]
+
+
+@kernel
+def _add_up(labels: np.ndarray, planes: np.ndarray, sums: np.ndarray) -> None:
+    for i in range(labels.size):
+        region = np.uint32(labels[i])
+        for channel in range(3):
+            sums[region, channel] += planes[channel, i]
+        sums[region, 3] += 1.0
+
+
+@kernel
+def _divide(sums: np.ndarray, sizes: np.ndarray, means: np.ndarray) -> None:
+    for region in range(sizes.size):
+        sizes[region] = sums[region, 3]
+        for channel in range(3):
+            means[region, channel] = sums[region, channel] / sums[region, 3]
+
+
+@kernel
+def _sort_by_counting(keys: np.ndarray, starts: np.ndarray, order: np.ndarray) -> None:
+    for i in range(keys.size):
+        starts[np.uint32(keys[i] + 1)] += 1
+    for key in range(starts.size - 1):
+        starts[key + 1] += starts[key]
+    for i in range(keys.size):
+        key = np.uint32(keys[i])
+        order[np.uint32(starts[key])] = i
+        starts[key] += 1
+
+
+@kernel
+def _number_pairs(
+    first: np.ndarray,
+    second: np.ndarray,
+    order: np.ndarray,
+    latest: np.ndarray,
+    pairs: np.ndarray,
+    which: np.ndarray,
+) -> int:
+    """`latest[b]` is the last pair that ended in b. It counts only if it has the current first member."""
+    found, block, previous = 0, 0, -1
+    for position in range(order.size):
+        i = np.uint32(order[position])
+        one, other = first[i], np.uint32(second[i])
+        block = found if one != previous else block
+        previous = one
+        new = latest[other] < block
+        pairs[found, 0], pairs[found, 1] = one, other
+        which[i] = latest[other] = found if new else latest[other]
+        found += new
+    return found
