@@ -7,6 +7,7 @@ from importlib import import_module
 from types import ModuleType
 
 from .algorithms import schedules
+from .algorithms.agglomeration import agglomerate
 from .algorithms.annealing import Annealing
 from .algorithms.graph import RegionGraph, region_graph
 from .algorithms.homogeneity import refine
@@ -21,6 +22,7 @@ from .algorithms.ising import (
 from .algorithms.labeling import label, links, scan
 from .algorithms.mrf import denoise, denoise_binary, segment_from_examples
 from .algorithms.neighborhoods import cliques, neighborhood
+from .algorithms.superpixels import superpixels
 from .algorithms.tree import MergeTree, kruskal, minimum_spanning_tree
 from .metrics import accuracy, score
 from .pictures.color import to_gray, to_lab
@@ -28,9 +30,11 @@ from .pictures.loading import load_image
 from .pictures.painting import outline, paint
 from .pictures.samples import SAMPLES, SCENES, Scene, add_noise, flip_bits, sample, scene
 from .pictures.saving import load_labels, save_labels
+from .pipeline import METHODS, Segmentation, segment
 
 __version__ = "0.1.0"
 __all__ = [
+    "METHODS",
     "SAMPLES",
     "SCENES",
     "Annealing",
@@ -38,8 +42,10 @@ __all__ = [
     "MergeTree",
     "RegionGraph",
     "Scene",
+    "Segmentation",
     "accuracy",
     "add_noise",
+    "agglomerate",
     "chain_energy",
     "chain_magnetization",
     "cliques",
@@ -65,7 +71,9 @@ __all__ = [
     "scene",
     "schedules",
     "score",
+    "segment",
     "segment_from_examples",
+    "superpixels",
     "to_gray",
     "to_lab",
     "up_probability",

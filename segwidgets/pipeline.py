@@ -1,0 +1,202 @@
+"""Whole methods: each is a chain of stages, and a change reruns only the stages from there on."""
+
+import inspect
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache, cached_property
+from typing import Any
+
+import numpy as np
+
+from .algorithms import homogeneity
+from .algorithms.agglomeration import Cost, agglomerate
+from .algorithms.graph import RegionGraph, region_graph
+from .algorithms.labeling import Connectivity, label
+from .algorithms.mrf import denoise
+from .algorithms.superpixels import superpixels
+from .algorithms.tree import MergeTree, minimum_spanning_tree
+from .pictures.loading import load_image
+from .pictures.painting import Pictured, paint
+from .support.checks import number, one_of
+from .support.randomness import Seed
+
+# The thresholds at detail 0, 0.5 and 1. The middle ones cover the BSDS500 training pictures best.
+_THRESHOLDS = {"agglomerative": (400.0, 150.0, 20.0), "mst": (35.5, 14.0, 4.0)}
+_MST_SPECK = 1 / 3000
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Segmentation(Pictured):
+    """The outcome of `segment`. ``segment(image, method, **parameters)`` gives it again."""
+
+    image: np.ndarray
+    method: str
+    parameters: dict[str, Any]  # every option of the method, defaults included
+    stages: dict[str, Any]  # what each stage made, by name and in order
+
+    @property
+    def labels(self) -> np.ndarray:
+        return self.stages["labels"]
+
+    @property
+    def tree(self) -> MergeTree | None:
+        return self.stages.get("tree")
+
+    @property
+    def detail(self) -> float:
+        return self.parameters["detail"]
+
+    @property
+    def threshold(self) -> float | None:
+        """Where the tree was cut, unless a number of regions was asked for."""
+        return self.stages.get("cut", {}).get("threshold")
+
+    @cached_property
+    def n_regions(self) -> int:
+        return int(self.labels.max()) + 1
+
+    def update(self, **changes: Any) -> "Segmentation":
+        """A new result with some options changed. Stages before the first one affected are shared."""
+        return _run(self.image, self.method, self.parameters | changes, self)
+
+    def at(self, detail: float) -> "Segmentation":
+        """The same picture at another level of detail. A tree is only cut again."""
+        fixed = dict.fromkeys(self.parameters.keys() & {"threshold", "n_regions", "n_clusters"})
+        return self.update(detail=detail, **fixed)
+
+    def picture(self) -> np.ndarray:
+        return paint(self.labels, self.image)
+
+    def __repr__(self) -> str:
+        return f"Segmentation({self.method!r}, {self.n_regions} regions)"
+
+
+def segment(
+    image: Any, method: str = "agglomerative", detail: float = 0.5, *, rng: Seed = 0, **options: Any
+) -> Segmentation:
+    """Divide a picture into connected regions.
+
+    Parameters
+    ----------
+    image
+        Anything that `load_image` accepts.
+    method : {"agglomerative", "mst", "ants"}
+    detail : float
+        From 0, coarse, to 1, fine. `threshold`, `n_regions` or `n_clusters` overrules it.
+    rng : int or numpy.random.Generator
+    **options
+        "agglomerative": `n_colors`, `coupling`, `cost`, `threshold`, `n_regions`.
+        "mst": `levels`, `coupling`, `sweeps`, `neighbors`, `connectivity`, `min_size`, `threshold`,
+        `n_regions`, `refine`. "ants": those of `ant_colony`, and `connectivity`.
+
+    Examples
+    --------
+    >>> halves = np.repeat([[0.2, 0.8]], 20, axis=1).repeat(30, axis=0)
+    >>> segment(halves)
+    Segmentation('agglomerative', 2 regions)
+    """
+    return _run(load_image(image), one_of("method", method, METHODS), dict(detail=detail, rng=rng, **options))
+
+
+def _run(image: np.ndarray, method: str, given: dict[str, Any], old: Segmentation | None = None) -> Any:
+    parameters = defaults(method) | given
+    for name in given:
+        one_of(f"An option of method {method!r}", name, defaults(method))
+    parameters["detail"] = number("detail", parameters["detail"], 0, 1)
+    if not isinstance(parameters["rng"], int):  # a plain seed can be recorded, and used again
+        seed = parameters["rng"]
+        is_seed = isinstance(seed, np.integer)
+        parameters["rng"] = int(seed if is_seed else np.random.default_rng(seed).integers(2**32))
+    stages: dict[str, Any] = {}
+    for name, stage in _STAGES[method].items():
+        needs, options = _signature(stage)
+        if old and not all(np.array_equal(parameters[key], old.parameters[key]) for key in options):
+            old = None
+        inputs = {"image": image, "method": method} | stages
+        stages[name] = (
+            old.stages[name]
+            if old
+            else stage(*(inputs[key] for key in needs), **{key: parameters[key] for key in options})
+        )
+    return Segmentation(image, method, parameters, stages)
+
+
+def defaults(method: str) -> dict[str, Any]:
+    """Every option of a method, with its default."""
+    return {key: value for stage in _STAGES[method].values() for key, value in _signature(stage)[1].items()}
+
+
+@cache
+def _signature(stage: Callable[..., Any]) -> tuple[list[str], dict[str, Any]]:
+    """A stage's plain arguments name earlier stages. Those with defaults are the method's options."""
+    arguments = inspect.signature(stage).parameters.values()
+    needs = [argument.name for argument in arguments if argument.default is argument.empty]
+    return needs, {argument.name: argument.default for argument in arguments if argument.name not in needs}
+
+
+def _denoised(
+    image: np.ndarray,
+    levels: int = 8,
+    coupling: float | None = None,
+    sweeps: int = 8,
+    neighbors: int = 8,
+    rng: int = 0,
+) -> Any:
+    return denoise(image, levels, sweeps, coupling=coupling, neighbors=neighbors, rng=rng)
+
+
+def _grey_graph(image: np.ndarray, denoised: Any, connectivity: Connectivity = 4) -> RegionGraph:
+    return region_graph(label(denoised.classes, connectivity), image, connectivity)
+
+
+def _spanning_tree(graph: RegionGraph, min_size: int | None = None) -> MergeTree:
+    share = math.ceil(_MST_SPECK * graph.labels.size)
+    return minimum_spanning_tree(graph, share if min_size is None else min_size)
+
+
+def _superpixel_graph(image: np.ndarray, n_colors: int = 24, coupling: float = 0.5, rng: int = 0) -> Any:
+    return region_graph(superpixels(image, n_colors, coupling, rng), image)
+
+
+def _merge_tree(graph: RegionGraph, cost: Cost | None = None) -> MergeTree:
+    return agglomerate(graph, cost).tree
+
+
+def _cut(
+    method: str, detail: float = 0.5, threshold: float | None = None, n_regions: int | None = None
+) -> dict[str, Any]:
+    if threshold is None and n_regions is None:
+        threshold = float(np.exp(np.interp(detail, (0, 0.5, 1), np.log(_THRESHOLDS[method]))))
+    return {"threshold": threshold, "n_regions": n_regions}
+
+
+def _refined(tree: MergeTree, image: np.ndarray, cut: dict[str, Any], refine: bool = True) -> np.ndarray:
+    # Refining would leave fewer regions than were asked for.
+    refine = refine and cut["n_regions"] is None
+    return homogeneity.refine(tree, image, **cut).labels if refine else tree.cut(**cut)
+
+
+def _colony(image: np.ndarray, detail: float = 0.5, n_clusters: int | None = None, rng: int = 0) -> Any:
+    from .algorithms.colony import ant_colony
+
+    return ant_colony(image, round(2 * 4**detail) if n_clusters is None else n_clusters, rng=rng)
+
+
+_STAGES: dict[str, dict[str, Callable[..., Any]]] = {
+    "agglomerative": {
+        "graph": _superpixel_graph,
+        "tree": _merge_tree,
+        "cut": _cut,
+        "labels": lambda tree, cut: tree.cut(**cut),
+    },
+    "mst": {
+        "denoised": _denoised,
+        "graph": _grey_graph,
+        "tree": _spanning_tree,
+        "cut": _cut,
+        "labels": _refined,
+    },
+    "ants": {"colony": _colony, "labels": lambda colony, connectivity=4: label(colony.classes, connectivity)},
+}
+METHODS = tuple(_STAGES)
