@@ -9,6 +9,7 @@ from types import ModuleType
 from .algorithms import schedules
 from .algorithms.agglomeration import agglomerate
 from .algorithms.annealing import Annealing
+from .algorithms.colony import Colony, ant_colony
 from .algorithms.graph import RegionGraph, region_graph
 from .algorithms.homogeneity import refine
 from .algorithms.ising import (
@@ -19,6 +20,7 @@ from .algorithms.ising import (
     onsager_magnetization,
     up_probability,
 )
+from .algorithms.kmeans import kmeans
 from .algorithms.labeling import label, links, scan
 from .algorithms.mrf import denoise, denoise_binary, segment_from_examples
 from .algorithms.neighborhoods import cliques, neighborhood
@@ -38,6 +40,7 @@ __all__ = [
     "SAMPLES",
     "SCENES",
     "Annealing",
+    "Colony",
     "Ising",
     "MergeTree",
     "RegionGraph",
@@ -46,12 +49,14 @@ __all__ = [
     "accuracy",
     "add_noise",
     "agglomerate",
+    "ant_colony",
     "chain_energy",
     "chain_magnetization",
     "cliques",
     "denoise",
     "denoise_binary",
     "flip_bits",
+    "kmeans",
     "kruskal",
     "label",
     "links",

@@ -1,15 +1,92 @@
 """k-means: greedy k-means++ seeds, then Lloyd's iterations."""
 
+from typing import Any
+
 import numpy as np
 
+from ..pictures.loading import load_image
+from ..pictures.painting import Pictured
+from ..support.checks import whole_number
 from ..support.kernels import inline, kernel
 from ..support.randomness import Seed
+from ..support.stepping import Stepper
 from ..support.threads import in_parts
 
 MAX_CLUSTERS = 255
 # Points are taken a block at a time, and sums are kept per block, so threads cannot change the rounding.
 _BLOCK = 4096
 _CANDIDATES = 6
+_STARTS = 10
+_SETTLED = 1e-4
+
+
+class KMeans(Stepper, Pictured):
+    """Pixels clustered by colour alone, with one of Lloyd's iterations at each step. See `kmeans`."""
+
+    def __init__(self, image: np.ndarray, n_clusters: int, n_iterations: int, rng: np.random.Generator):
+        pixels = image.reshape(-1, 3)
+        few = pixels[some_of(len(pixels), _BLOCK, rng)]
+        starts = [fit_centers(few, n_clusters, rng) for _ in range(_STARTS)]
+        self.centers = min(starts, key=lambda centers: nearest_centers(few, centers)[1])
+        self.total, self._settled = n_iterations, False
+        self._planes, self._classes = np.array(pixels.T, order="C"), np.empty(image.shape[:2], np.uint8)
+        self._assign()
+
+    @property
+    def classes(self) -> np.ndarray:
+        """The number of each pixel's nearest centre, in a new array."""
+        return self._classes.astype(np.int32)
+
+    @property
+    def done(self) -> bool:
+        """Whether the centres have stopped moving, or the iterations have run out."""
+        return self._settled or super().done
+
+    def picture(self) -> np.ndarray:
+        """Each pixel in the colour of its centre."""
+        return self.centers.take(self._classes, axis=0)
+
+    def _advance(self, count: int) -> None:
+        self._settled = bool(np.abs(self._means - self.centers).max() < _SETTLED)
+        self.centers = self._means
+        self._assign()
+
+    def _assign(self) -> None:
+        self._means, error = lloyd_step(self._planes, self.centers, self._classes.reshape(-1))
+        self.error = error / self._classes.size
+
+    def __repr__(self) -> str:
+        return f"KMeans({self._classes.shape[0]} x {self._classes.shape[1]}, {len(self.centers)} clusters)"
+
+
+def kmeans(
+    image: Any, n_clusters: int = 3, n_iterations: int = 100, *, rng: Seed = 0, run: bool = True
+) -> KMeans:
+    """Cluster a picture's pixels by their red, green and blue, into 1 to 255 clusters.
+
+    It starts from the best of ten runs on a few thousand pixels. The result has `classes` (H, W),
+    `centers` (K, 3) and `error`, the mean squared distance from a pixel to its centre.
+
+    Examples
+    --------
+    >>> kmeans([[0.0, 0.25, 0.75, 1.0]], 2).picture()[..., 0]
+    array([[0.125, 0.125, 0.875, 0.875]], dtype=float32)
+    """
+    n_clusters = whole_number("n_clusters", n_clusters, 1, MAX_CLUSTERS)
+    n_iterations = whole_number("n_iterations", n_iterations, 0)
+    result = KMeans(load_image(image), n_clusters, n_iterations, np.random.default_rng(rng))
+    return result.run() if run else result
+
+
+def some_of(count: int, most: int, rng: np.random.Generator) -> np.ndarray:
+    """All of ``range(count)``, or `most` numbers drawn from it if it is longer."""
+    return rng.integers(count, size=most) if count > most else np.arange(count)
+
+
+def nearest_centers(points: np.ndarray, centers: np.ndarray) -> tuple[np.ndarray, float]:
+    """The nearest centre to each of (N, D) points, and the mean squared distance to it."""
+    classes = np.empty(len(points), np.uint8)
+    return classes, lloyd_step(np.array(points.T, np.float32, order="C"), centers, classes)[1] / len(points)
 
 
 def fit_centers(points: np.ndarray, k: int, rng: Seed = 0, n_iterations: int = 10) -> np.ndarray:
