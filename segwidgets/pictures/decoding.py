@@ -50,6 +50,13 @@ def resized(picture: Image.Image, size: tuple[int, int], box: Any = None) -> Ima
     return picture if size == picture.size else picture.resize(size, Image.Resampling.HAMMING, box)
 
 
+def shrunk(array: np.ndarray, size: tuple[int, int]) -> np.ndarray:
+    """`resized` for an (H, W, channels) array of uint8, uint16 or float32, which keeps its type."""
+    if size == (array.shape[1], array.shape[0]):
+        return array
+    return np.dstack([resized(Image.fromarray(plane), size) for plane in array.transpose(2, 0, 1)])
+
+
 @contextmanager
 def opened(source: Path | bytes, name: str) -> Iterator[Image.Image | np.ndarray]:
     """The picture in a file. Any failure to decode it becomes a ValueError that names file and cause."""
@@ -67,7 +74,7 @@ def decode(source: Path | bytes, max_side: int | None, name: str) -> np.ndarray:
     """The pixels of a file: uint8, or float32 from 0 to 1."""
     with opened(source, name) as picture:
         if isinstance(picture, np.ndarray):
-            return _scaled(picture)
+            return _scaled(picture, fitted((picture.shape[1], picture.shape[0]), max_side))
         size = fitted(picture.size, max_side)
         # A JPEG can be decoded at a half, a quarter or an eighth of its size, which saves most of the work.
         drafted = picture.draft(None, size) if picture.format in ("JPEG", "MPO") else None
@@ -90,6 +97,10 @@ def _identify(file: IO[bytes], name: str) -> Image.Image | np.ndarray:
         # Pillow applies its own limit again when it makes room for a TIFF.
         stored = picture.tag_v2[ExifTags.Base.ImageWidth], picture.tag_v2[ExifTags.Base.ImageLength]
         picture.im = Image.new(picture.mode, stored, None).im
+        # Pillow keeps the top 8 bits of 16-bit colour, which leaves a 12-bit camera's picture black.
+        deep = picture.mode == "RGB" and picture.tag_v2[ExifTags.Base.BitsPerSample][0] == 16
+        if deep and np.max(picture.getextrema()) < DIMMEST_16_BIT >> 8:
+            return _read_scientific_tiff(file, name)
     return picture
 
 
@@ -133,11 +144,7 @@ def develop(picture: Image.Image, size: tuple[int, int], box: Any = None) -> np.
     picture.load()
     turn = _UPRIGHT.get(picture.getexif().get(ExifTags.Base.Orientation, 1))
     if picture.mode[0] in "IF":
-        values = np.asarray(picture)
-        gray = _scaled(values)
-        if transparent is not None:
-            gray[values == transparent] = 1
-        picture = resized(Image.fromarray(gray), size)
+        picture = Image.fromarray(_scaled(np.asarray(picture), size, transparent)[..., 0])
     else:
         profile = picture.info.get("icc_profile")
         color = "L" if picture.mode in ("1", "L", "LA") else "CMYK" if picture.mode == "CMYK" else "RGB"
@@ -162,16 +169,20 @@ def _transparent_value(picture: Image.Image) -> Any:
     return value * {"L;2": 85, "L;4": 17}[packing] if value and packing in ("L;2", "L;4") else value
 
 
-def _scaled(values: np.ndarray) -> np.ndarray:
-    """Deep samples as float32 from 0 to 1. Nothing is clipped, and nothing is left black."""
-    scaled = np.nan_to_num(values.astype(np.float32), copy=False, posinf=0, neginf=0)
-    black, white = min(float(scaled.min()), 0), max(float(scaled.max()), 1)
+def _scaled(values: np.ndarray, size: tuple[int, int], transparent: int | None = None) -> np.ndarray:
+    """Deep samples shrunk to `size`, as float32 from 0 to 1. Nothing is clipped, and nothing left black."""
+    values = np.nan_to_num(values, posinf=0, neginf=0) if values.dtype.kind == "f" else values
+    black, white = min(values.min().item(), 0), max(values.max().item(), 1)
     if values.dtype.kind != "f" and black == 0:
-        bits = int(white).bit_length()
+        bits = white.bit_length()
         white = 2 ** (bits if white < DIMMEST_16_BIT else max(bits, 16)) - 1
+    if transparent is not None:
+        values = np.where(values == transparent, white, values)
+    values = values.astype(np.uint16 if values.dtype.name == "uint16" else np.float32, copy=False)
+    scaled = shrunk(np.atleast_3d(values), size).astype(np.float32)
     scaled -= black
     scaled /= white - black
-    return scaled
+    return scaled.clip(0, 1, out=scaled)
 
 
 def _to_srgb(picture: Image.Image, profile: bytes | None) -> Image.Image:

@@ -9,7 +9,7 @@ from PIL import Image
 
 from ..support.checks import whole_number
 from ..support.threads import in_parts
-from .decoding import DIMMEST_16_BIT, check_size, decode, develop, fitted, resized
+from .decoding import DIMMEST_16_BIT, check_size, decode, develop, fitted, shrunk
 
 Source = str | os.PathLike[str] | bytes | bytearray | memoryview | Image.Image | ArrayLike
 
@@ -112,9 +112,7 @@ def _as_rgb(array: np.ndarray, max_side: int | None) -> np.ndarray:
             [_on_white(plane, array[..., -1], white) for plane in array.transpose(2, 0, 1)[:-1]]
         )
     if max_side and max(array.shape[:2]) > max_side:
-        size = fitted((array.shape[1], array.shape[0]), max_side)
-        planes = [resized(Image.fromarray(plane), size) for plane in array.transpose(2, 0, 1)]
-        array = np.dstack(planes).clip(0, white)
+        array = shrunk(array, fitted((array.shape[1], array.shape[0]), max_side)).clip(0, white)
     if white == 1 and array.shape[2] == 3:
         return array if array.flags.carray else array.copy()
     image = np.empty((*array.shape[:2], 3), np.float32)
