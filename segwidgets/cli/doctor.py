@@ -1,0 +1,114 @@
+"""`segwidgets doctor`: find what would spoil a class, and compile ahead of it."""
+
+import shutil
+import sys
+import sysconfig
+import tempfile
+from collections.abc import Iterator
+from importlib import metadata, util
+from pathlib import Path
+
+from ..support.forest import number_trees
+from .lab import copy_lessons
+from .terminal import say
+
+# What is so, and the cure if that is a problem.
+Finding = tuple[str, str | None]
+
+_PIP = f'"{sys.executable}" -m pip install'
+_EXTENSIONS = {"@jupyter-widgets/jupyterlab-manager": "jupyterlab_widgets", "anywidget": "anywidget"}
+
+
+def doctor(quick: bool) -> int:
+    """Check the set-up, then run every lesson and widget once, so that nothing compiles in class."""
+    problems = 0
+    for check in (_packages, _sliders, _kernel, _cache, *([] if quick else [_lessons])):
+        for finding, cure in check():
+            say(f"{'PROBLEM' if cure else 'ok':8}{finding}")
+            if cure:
+                say(f"{'':8}{cure}")
+                problems += 1
+        if problems and check is _packages:  # The other checks import them.
+            break
+    if not util.find_spec("pillow_heif"):
+        say(f"{'note':8}An iPhone's HEIC pictures need the optional extra: {_PIP} pillow-heif")
+    if (other := shutil.which("jupyter-lab")) and not Path(other).parent.samefile(
+        sysconfig.get_path("scripts")
+    ):
+        say(f"{'note':8}{other} belongs to another Python and may show no sliders. Use `segwidgets lab`.")
+    say("Fix the problems above, then run this again." if problems else "Ready.")
+    say("If a lesson shows a still picture instead of sliders, run its cell; then try reloading the page.")
+    return int(problems > 0)
+
+
+def _packages() -> Iterator[Finding]:
+    from packaging.requirements import Requirement
+
+    installed = {
+        (package.name or "").lower(): package.version for package in [*metadata.distributions()][::-1]
+    }
+    needs = [need for need in map(Requirement, metadata.requires("segwidgets") or []) if not need.marker]
+    unmet = [need for need in needs if not need.specifier.contains(installed.get(need.name, "0"), True)]
+    for need in unmet:
+        yield f"{need.name} is {installed.get(need.name, 'missing')}", f'Run: {_PIP} "{need}"'
+    if not unmet:
+        versions = ", ".join(f"{name} {installed[name]}" for name in ("segwidgets", "numba", "jupyterlab"))
+        yield f"Python {sys.version.split()[0]}, {versions}", None
+
+
+def _sliders() -> Iterator[Finding]:
+    from jupyter_core.paths import jupyter_path
+    from jupyterlab_server.config import get_page_config
+
+    page = get_page_config(jupyter_path("labextensions"))
+    present = {extension["name"] for extension in page["federated_extensions"]}
+    for name, package in _EXTENSIONS.items():
+        if name not in present:
+            cure = f"Run, then restart JupyterLab: {_PIP} --force-reinstall --no-deps {package}"
+            yield f"Sliders will not appear: JupyterLab lacks the extension {name}", cure
+        elif name in page["disabledExtensions"]:
+            cure = f'Run, then reload the page: "{sys.executable}" -m jupyterlab.labextensions enable {name}'
+            yield f"Sliders will not appear: the extension {name} is disabled", cure
+        else:
+            yield f"JupyterLab has the extension {name}", None
+
+
+def _kernel() -> Iterator[Finding]:
+    from jupyter_client.manager import KernelManager
+
+    manager = KernelManager(kernel_name="python3")
+    python = Path(manager.format_kernel_cmd()[0])
+    if python.parent == Path(sys.executable).parent:
+        yield "Notebooks run in this Python", None
+    else:
+        cure = f"If they cannot import segwidgets, delete {manager.kernel_spec.resource_dir}"  # type: ignore[union-attr]
+        yield f"Notebooks run in another Python, {python}", cure
+
+
+def _cache() -> Iterator[Finding]:
+    if number_trees.stats.cache_path:  # type: ignore[attr-defined]
+        yield "Compiled kernels can be kept on disk", None
+    else:
+        cure = "Set the environment variable NUMBA_CACHE_DIR to a folder that you can write."
+        yield "Compiled kernels cannot be kept, so every lesson will compile them again", cure
+
+
+def _lessons() -> Iterator[Finding]:
+    say(f"{'':8}Running every lesson and widget, which takes a few minutes...")
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        copy_lessons(Path(folder))
+        # One at a time: two processes that add to one numba index can lose each other's entries.
+        yield from map(_run_lesson, sorted(Path(folder).glob("*.ipynb")))
+
+
+def _run_lesson(path: Path) -> Finding:
+    import nbformat
+    from nbclient import execute
+    from nbclient.exceptions import CellExecutionError
+
+    try:
+        execute(nbformat.read(path, 4), str(path.parent), kernel_name="python3", timeout=600)
+    except (CellExecutionError, RuntimeError, TimeoutError) as error:  # or the kernel died, or hung
+        cause = f"{error.ename}: {error.evalue}" if isinstance(error, CellExecutionError) else repr(error)
+        return f"{path.name} stopped with {cause}", "Install segwidgets again in a new environment."
+    return f"{path.name} runs", None
