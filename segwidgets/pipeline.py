@@ -11,6 +11,7 @@ import numpy as np
 
 from .algorithms import homogeneity
 from .algorithms.agglomeration import Cost, agglomerate
+from .algorithms.colony import ant_colony
 from .algorithms.graph import RegionGraph, region_graph
 from .algorithms.labeling import Connectivity, label
 from .algorithms.mrf import denoise
@@ -20,6 +21,7 @@ from .pictures.loading import load_image
 from .pictures.painting import Pictured, paint
 from .support.checks import number, one_of
 from .support.randomness import Seed
+from .support.stepping import Stepper
 
 # The thresholds at detail 0, 0.5 and 1. The middle ones cover the BSDS500 training pictures best.
 _THRESHOLDS = {"agglomerative": (400.0, 150.0, 20.0), "mst": (35.5, 14.0, 4.0)}
@@ -58,7 +60,7 @@ class Segmentation(Pictured):
 
     def update(self, **changes: Any) -> "Segmentation":
         """A new result with some options changed. Stages before the first one affected are shared."""
-        return _run(self.image, self.method, self.parameters | changes, self)
+        return run_stages(self.image, self.method, self.parameters | changes, self)
 
     def at(self, detail: float) -> "Segmentation":
         """The same picture at another level of detail. A tree is only cut again."""
@@ -96,10 +98,18 @@ def segment(
     >>> segment(halves)
     Segmentation('agglomerative', 2 regions)
     """
-    return _run(load_image(image), one_of("method", method, METHODS), dict(detail=detail, rng=rng, **options))
+    given = dict(detail=detail, rng=rng, **options)
+    return run_stages(load_image(image), one_of("method", method, METHODS), given)
 
 
-def _run(image: np.ndarray, method: str, given: dict[str, Any], old: Segmentation | None = None) -> Any:
+def run_stages(
+    image: np.ndarray,
+    method: str,
+    given: dict[str, Any],
+    old: Segmentation | None = None,
+    steps: int | None = None,
+) -> Segmentation:
+    """Run the stages that `old` cannot lend. With `steps`, a slow stage goes only so many steps further."""
     parameters = defaults(method) | given
     for name in given:
         one_of(f"An option of method {method!r}", name, defaults(method))
@@ -119,6 +129,9 @@ def _run(image: np.ndarray, method: str, given: dict[str, Any], old: Segmentatio
             if old
             else stage(*(inputs[key] for key in needs), **{key: parameters[key] for key in options})
         )
+        if isinstance(slow := stages[name], Stepper) and not slow.done and steps != 0:
+            slow.step(slow.total if steps is None else steps)
+            old = None
     return Segmentation(image, method, parameters, stages)
 
 
@@ -177,10 +190,22 @@ def _refined(tree: MergeTree, image: np.ndarray, cut: dict[str, Any], refine: bo
     return homogeneity.refine(tree, image, **cut).labels if refine else tree.cut(**cut)
 
 
-def _colony(image: np.ndarray, detail: float = 0.5, n_clusters: int | None = None, rng: int = 0) -> Any:
-    from .algorithms.colony import ant_colony
-
-    return ant_colony(image, round(2 * 4**detail) if n_clusters is None else n_clusters, rng=rng)
+def _colony(
+    image: np.ndarray,
+    detail: float = 0.5,
+    n_clusters: int | None = None,
+    n_ants: int = 10,
+    n_iterations: int = 20,
+    alpha: float = 2.0,
+    beta: float = 5.0,
+    evaporation: float = 0.2,
+    deposit: float = 1.0,
+    variant: str = "robust",
+    rng: int = 0,
+) -> Any:
+    n_clusters = round(2 * 4**detail) if n_clusters is None else n_clusters
+    rates: Any = {"alpha": alpha, "beta": beta, "evaporation": evaporation, "deposit": deposit}
+    return ant_colony(image, n_clusters, n_ants, n_iterations, **rates, variant=variant, rng=rng, run=False)
 
 
 _STAGES: dict[str, dict[str, Callable[..., Any]]] = {
