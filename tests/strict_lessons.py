@@ -1,0 +1,67 @@
+"""A pytest plugin for the three faults that nbval lets through, caught in nbval's own run of a lesson.
+
+They are a cell that was never run, a picture that has changed, and a control that fails at one end.
+"""
+
+import base64
+import io
+from pathlib import Path
+
+import nbformat
+import numpy as np
+import pytest
+from nbval.plugin import IPyNbCell, IPyNbFile
+from PIL import Image
+
+HERE = Path(__file__).parent
+TOLERANCE = 0.05  # of an array's range
+MOVE_CONTROLS = f"import runpy; runpy.run_path({str(HERE / 'move_controls.py')!r}, run_name='__main__');"
+
+
+def pytest_configure(config):
+    config.option.nbval_sanitize_with = str(HERE / "nbval_sanitize.cfg")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report(collector):
+    """One more cell ends each lesson, so its widgets are used after everything else has run."""
+    report = yield
+    if isinstance(collector, IPyNbFile) and report.passed:
+        cell = nbformat.v4.new_code_cell(MOVE_CONTROLS, execution_count=0)
+        options = {"skip": False, "check": False, "check_exception": False}
+        report.result.append(
+            IPyNbCell.from_parent(
+                collector, name="Controls", cell_num=len(report.result), cell=cell, options=options
+            )
+        )
+    return report
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_call(item):
+    yield
+    if isinstance(item, IPyNbCell):
+        if item.cell.execution_count is None:
+            item.raise_cell_error("This cell was saved without being run")
+        saved, fresh = arrays(item.cell.outputs), arrays(item.test_outputs)
+        if len(saved) != len(fresh) or not all(map(agree, saved, fresh)):
+            item.raise_cell_error("A picture differs from the saved one")
+
+
+def arrays(outputs):
+    """The digests of what a figure plots. Any other picture gives a thumbnail."""
+    found = []
+    for output in outputs:
+        if "plotted" in output.get("metadata", {}):
+            found += [np.array(digest.split(), float) for digest in output["metadata"]["plotted"]]
+        else:
+            for kind in output.get("data", {}).keys() & {"image/png", "image/jpeg"}:
+                picture = Image.open(io.BytesIO(base64.b64decode(output["data"][kind]))).convert("RGB")
+                found.append(np.asarray(picture.resize((6, 6), Image.Resampling.BOX)))
+    return found
+
+
+def agree(saved, fresh):
+    # A digest has four significant figures, which matters when its range is next to nothing.
+    reach = 255 if saved.dtype == np.uint8 else np.ptp(saved)
+    return saved.shape == fresh.shape and np.allclose(fresh, saved, rtol=2e-3, atol=TOLERANCE * reach + 1e-6)
