@@ -1,0 +1,155 @@
+"""The ant colony, beside k-means."""
+
+import inspect
+import math
+from typing import Any
+
+import numpy as np
+
+from ..algorithms.colony import Colony, ant_colony
+from ..algorithms.kmeans import kmeans
+from ..metrics import accuracy
+from ..pictures.samples import add_noise
+from .chooser import PictureWidget
+from .controls import menu, slider
+from .figure import ORANGE, Figure, Panel, aspect
+from .frame import Player, call
+
+_USUAL = {name: option.default for name, option in inspect.signature(ant_colony).parameters.items()}
+VARIANT = (
+    "Variant",
+    "robust",
+    {"robust to noise": "robust", "as printed": "paper"},
+    "Robust lets pheromone spread",
+)
+COLONY = {
+    "n_clusters": ("Clusters K", 5, (1, 8, 1), "How many clusters each ant forms"),
+    "n_ants": ("Ants m", _USUAL["n_ants"], (1, 20, 1), "Each ant makes a whole solution of its own"),
+    "n_iterations": (
+        "Iterations",
+        _USUAL["n_iterations"],
+        (1, 100, 1),
+        "In each, the best ant lays pheromone",
+    ),
+    "alpha": (
+        "Pheromone weight α",
+        _USUAL["alpha"],
+        (0, 8, 0.1),
+        "Eq. 1: how much an ant follows earlier winners",
+    ),
+    "beta": (
+        "Closeness weight β",
+        _USUAL["beta"],
+        (0, 10, 0.1),
+        "Eq. 1: how much an ant follows colour and position",
+    ),
+    "evaporation": (
+        "Evaporation ρ",
+        _USUAL["evaporation"],
+        (0, 1, 0.01),
+        "Eq. 3: the share of pheromone lost in an iteration",
+    ),
+    "deposit": ("Deposit Q", _USUAL["deposit"], (0, 5, 0.1), "Eq. 4: how much pheromone the winner lays"),
+}
+_HEAT = np.transpose(
+    [np.interp(range(256), (0, 128, 255), ramp) for ramp in ((16, 190, 252), (10, 54, 246), (48, 110, 170))]
+)
+
+
+def show_pheromone(panel: Panel, colony: Colony, columns: int, side: int = 130) -> None:
+    """A small map for each cluster, on one scale, framed in the cluster's colour."""
+    pheromone = thumbnails(colony.pheromone, side)
+    maps = (pheromone * (255 / (pheromone.max() or 1))).astype(np.uint8)
+    cells = panel.split(math.ceil(len(maps) / columns), columns, 8)
+    for cell, levels, color in zip(cells, maps, (255 * colony.centers).astype(np.uint8), strict=False):
+        cell.regions(levels, _HEAT.astype(np.uint8)).frame("#" + color.tobytes().hex(), 4)
+
+
+def thumbnails(planes: np.ndarray, side: int) -> np.ndarray:
+    stride = math.ceil(max(planes.shape[1:]) / side)
+    return planes[:, ::stride, ::stride]
+
+
+class AntColonyWidget(Player, PictureWidget):
+    """Play a colony's iterations, with its pheromone and every ant's solution. `.result` is the `Colony`."""
+
+    title, default_picture = "Ant colony", "shapes"
+    noise = slider("Noise σ", 0.0, (0, 0.4, 0.01), "Gaussian noise added to each colour channel")
+    variant = menu(*VARIANT)
+    n_clusters, n_ants, n_iterations, alpha, beta, evaporation, deposit = (
+        slider(*spec) for spec in COLONY.values()
+    )
+
+    def begin(self) -> None:
+        self._colony().run()
+
+    def rewind(self) -> None:
+        self._stages.pop("colony", None)
+
+    def changed(self, name: str) -> None:
+        self.playing = True
+
+    def at_end(self) -> bool:
+        return self._colony().done
+
+    def advance(self) -> bool:
+        return not self._colony().step().done
+
+    def _noisy(self) -> np.ndarray:
+        return self.stage("noisy", add_noise, self.image, self.noise, self.rng)
+
+    def _options(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in (*COLONY, "variant", "rng")}
+
+    def _colony(self) -> Colony:
+        return self.stage("colony", ant_colony, self._noisy(), **self._options(), run=False)
+
+    def _summary(self, name: str, clusters: Any) -> tuple[str, np.ndarray, np.ndarray]:
+        classes = clusters.classes
+        right = "" if self.truth is None else f": {self._accuracy(classes):.1%} right"
+        return name + right, classes, clusters.centers
+
+    def _accuracy(self, classes: np.ndarray) -> float:
+        return accuracy(classes, self.truth)
+
+    def draw(self, figure: Figure) -> None:
+        self._result = colony = self._colony()
+        noisy, ratio = self._noisy(), aspect(self.image)
+        means = self.stage(
+            "k-means",
+            lambda *given: self._summary("k-means", kmeans(*given, rng=self.rng)),
+            noisy,
+            self.n_clusters,
+        )
+        picture, *panels = figure.row(ratio, ratio, ratio, height=250)
+        picture.titled("Picture").picture(noisy)
+        for panel, (title, classes, centers) in zip(
+            panels, (self._summary("The colony", colony), means), strict=True
+        ):
+            panel.titled(title).regions(classes, centers)
+
+        trails, ants = figure.row(None, None, height=min(175, 175 / ratio))
+        show_pheromone(
+            trails.titled("Pheromone τ for each cluster: bright is strong"),
+            colony,
+            max(3, math.ceil(self.n_clusters / 2)),
+        )
+        ants.titled(
+            "Each ant's solution, with the winner framed" if colony.steps else "The ants have not set out yet"
+        )
+        cells = ants.split(2, max(3, math.ceil(self.n_ants / 2))) if colony.steps else []
+        for ant, (cell, solution) in enumerate(zip(cells, thumbnails(colony.solutions, 100), strict=False)):
+            cell.regions(solution, colony.history[-1].centers[ant])
+            if ant == colony.winner:
+                cell.frame(ORANGE, 5)
+        self.caption = f"Iteration {colony.steps} of {colony.total}."
+        if colony.steps:
+            moved = colony.history[-1].changed
+            self.caption += (
+                f" Ant {colony.winner + 1} won; {moved:.1%} of its pixels differ from the last winner's."
+            )
+
+    def recipe(self) -> list[str]:
+        colony = call("sw.ant_colony", "noisy", **self._options(), run=False)
+        noisy = f"noisy = sw.add_noise(image, {self.noise}, rng={self.rng})"
+        return [*super().recipe(), noisy, f"result = {colony}.step({self._result.steps})"]

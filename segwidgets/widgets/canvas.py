@@ -1,0 +1,61 @@
+"""The link to canvas.js: frames go out, and only the arrays that the browser does not hold yet."""
+
+import zlib
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+import anywidget
+import numpy as np
+import traitlets
+
+from ..pictures.painting import encode
+from .figure import WIDTH, Figure
+
+
+class Canvas(anywidget.AnyWidget):
+    """The figure, its caption and the buttons under it."""
+
+    _esm = Path(__file__).with_suffix(".js").read_text("utf-8")
+    _css = Path(__file__).with_suffix(".css").read_text("utf-8")
+    # A new view draws this at once, even while the kernel is busy with later cells.
+    first_frame = traitlets.Dict().tag(sync=True)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._keys = count()
+        # By id. Holding each array keeps its id from being used again; none may be changed in place.
+        self._held: dict[int, tuple[int, np.ndarray]] = {}
+
+    def frame(self, figure: Figure, whole: bool, **fields: Any) -> tuple[dict[str, Any], list[bytes]]:
+        """A message and its buffers. Unless it is to be `whole`, it leaves out what the last frame had."""
+        held: dict[int, tuple[int, np.ndarray]] = {}
+        blobs, buffers = [], []
+
+        def pack(kind: str, value: Any) -> Any:
+            if not isinstance(value, np.ndarray):
+                return value
+            if id(value) not in held:
+                held[id(value)] = self._held.get(id(value)) or (next(self._keys), value)
+                if whole or id(value) not in self._held:
+                    form, content = _encoded(kind, value)
+                    blobs.append([held[id(value)][0], form, value.shape])
+                    buffers.append(content)
+            return {"blob": held[id(value)][0]}
+
+        marks = [[pack(mark[0], value) for value in mark] for mark in figure.marks]
+        self._held = held
+        zones = [[panel.box, panel.shape, panel.touch] for panel in figure.touchable]
+        return dict(marks=marks, blobs=blobs, zones=zones, size=[WIDTH, figure.height], **fields), buffers
+
+
+def _encoded(kind: str, array: np.ndarray) -> tuple[str, bytes]:
+    """Photographs travel as JPEG, labels deflated, and tables and points as they are."""
+    if kind == "photo":
+        return "jpeg", encode(array, "jpeg")
+    if array.dtype.kind == "f":
+        return "float32", array.tobytes()
+    array = array.astype(np.min_scalar_type(array.max()), copy=False)
+    if array.nbytes < 50_000:
+        return array.dtype.name, array.tobytes()
+    return f"{array.dtype.name} deflated", zlib.compress(array.tobytes(), 1)
