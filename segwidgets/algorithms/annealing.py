@@ -11,11 +11,11 @@ from ..support.checks import number, one_of, whole_number
 from ..support.randomness import Seed, draw_keys
 from ..support.stepping import Stepper
 from . import schedules
+from .lattice import Lattice
 from .neighborhoods import count_unlike_pairs
-from .sampler import NO_CLASS, RULES, Lattice, coldness, sweep_classes
+from .sampler import CHEAPEST, ENERGY_UNIT, GIBBS, NO_CLASS, RULES, coldness, sweep_classes
 
 MAX_CLASSES = NO_CLASS
-_CHEAPEST = len(RULES)
 
 Schedule = ArrayLike | Callable[[int], float]
 
@@ -113,10 +113,14 @@ class Annealing(Stepper, Pictured):
         self._model = np.empty((*means.shape, 3), np.float32)
         self._model[..., 0], self._model[..., 1] = means, 0.5 / variances
         self._model[..., 2] = np.log(variances / variances.min(axis=0)).sum(axis=1, keepdims=True) / 2
-        misfit, _ = self._sweep(0, 0.0, 0.0, _CHEAPEST)
-        unlike = count_unlike_pairs(self._class_bytes(), neighbors, lattice.wraps)
+        # The kernel itself keeps the tally, so the energy is still true after Ctrl-C.
+        self._tally = np.zeros((2, lattice.chunks))
+        self._sweep(0, 0.0, 0.0, CHEAPEST)
+        self._first_prior = self.coupling * count_unlike_pairs(self._class_bytes(), neighbors, lattice.wraps)
         self._energies = np.empty(self.total + 1)
-        self._energies[0] = (misfit + self.coupling * unlike) / planes[0].size
+        self._energies[0] = self._energy()
+        if not np.isfinite(self._energies[0]):
+            raise ValueError("The picture and the classes' means must be finite numbers of a sensible size.")
         if run:
             self.run()
 
@@ -146,15 +150,19 @@ class Annealing(Stepper, Pictured):
 
     def _advance(self, count: int) -> None:
         temperature, (height, width) = float(self.temperatures[self.steps]), self._lattice.shape
-        rule = _CHEAPEST if temperature == 0 and RULES[self._rule] == "gibbs" else self._rule
-        change, moved = self._sweep(int(self._keys[self.steps]), self.coupling, temperature, rule)
-        self._energies[self.steps + 1] = self._energies[self.steps] + change / (height * width)
-        self.converged = moved <= self._tolerance * height * width
+        rule = CHEAPEST if temperature == 0 and self._rule == GIBBS else self._rule
+        self._sweep(int(self._keys[self.steps]), self.coupling, temperature, rule)
+        self._energies[self.steps + 1] = self._energy()
+        self.converged = bool(self._tally[1].sum() <= self._tolerance * height * width)
 
-    def _sweep(self, key: int, coupling: float, temperature: float, rule: int) -> tuple[float, int]:
+    def _sweep(self, key: int, coupling: float, temperature: float, rule: int) -> None:
+        self._tally[1] = 0
         settings = key, self._data, self._model, coupling * self._lattice.weight, coldness(temperature), rule
-        changes, moves = zip(*self._lattice.sweep(sweep_classes, len(self.means), *settings), strict=True)
-        return sum(changes), sum(moves)
+        self._lattice.sweep(sweep_classes, len(self.means), *settings, self._tally)
+
+    def _energy(self) -> float:
+        height, width = self._lattice.shape
+        return (self._first_prior + self._tally[0].sum() * ENERGY_UNIT) / (height * width)
 
     def _class_bytes(self) -> np.ndarray:
         classes = np.empty(self._lattice.shape, np.uint8)

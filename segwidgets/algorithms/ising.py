@@ -9,8 +9,9 @@ from numpy.typing import ArrayLike
 from ..pictures.painting import Pictured
 from ..support.checks import number, one_of, whole_number
 from ..support.randomness import Seed, draw_keys
+from .lattice import WORK_WORTH_THREADS, Lattice
 from .neighborhoods import count_unlike_pairs
-from .sampler import RULES, SITES_WORTH_THREADS, Lattice, coldness, sweep_spins
+from .sampler import RULES, coldness, sweep_spins
 
 MAX_SITES = 250_000_000
 _SPIN_COLORS = np.array([[24, 44, 92], [250, 204, 90]], np.uint8)
@@ -88,11 +89,11 @@ class Ising(Pictured):
         """
         n, lattice, (coupling, field) = whole_number("n", n, 0), self._lattice, self._strengths()
         cold = coldness(number("temperature", temperature, 0))
-        settings = coupling * lattice.weight, field, cold, one_of("rule", rule, RULES) == "metropolis"
+        settings = coupling * lattice.weight, field, cold, RULES.index(one_of("rule", rule, RULES))
         spins = _checked_spins(self._spins).view(np.uint8).reshape(lattice.shape)
         lattice.pack(spins, lattice.cells)
         # Ctrl-C is heard between batches. A lattice that is shared between threads gets batches of one.
-        batch = max(SITES_WORTH_THREADS // lattice.cells.size, 1)
+        batch = max(WORK_WORTH_THREADS // lattice.cells.size, 1)
         try:
             for done in range(0, n, batch):
                 lattice.sweep(sweep_spins, 1, draw_keys(self._rng, min(batch, n - done)), *settings)

@@ -50,7 +50,7 @@ def denoise(
         levels = np.linspace(0, 1, whole_number("levels", levels, 2, MAX_CLASSES))
     means = np.array([number("Each level", level, 0, 1) for level in np.ravel(levels).tolist()])
     whole_number("The number of levels", len(means), 2, MAX_CLASSES)
-    gray = to_gray(load_image(image))
+    gray = to_gray(image)
     if sigma is None:
         sigma = max(math.hypot(_noise(gray), np.ptp(means) / (len(means) - 1) / 2), 1e-3)
     return fit_palette(gray[None], means[:, None], sweeps, sigma=sigma, **options)
