@@ -165,7 +165,7 @@ class PipelineWidget(PictureWidget):
     def _suit_threshold(self, found: Segmentation, keep: bool = False) -> None:
         """Each method has units of its own."""
         slider, top = self.controls["threshold"], float(f"{1.5 * (found.at(0).threshold or 1):.2g}")
-        slider.max, slider.step, slider.readout_format = max(top, keep * slider.value), top / 500, ".3~g"
+        slider.max, slider.step, slider.readout_format = max(top, keep * slider.value), top / 500, ".3g"
         if not keep:
             self.threshold = float(f"{found.at(self.detail).threshold:.3g}")
 
