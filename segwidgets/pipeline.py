@@ -196,15 +196,18 @@ def _colony(
     n_clusters: int | None = None,
     n_ants: int = 10,
     n_iterations: int = 20,
-    alpha: float = 2.0,
-    beta: float = 5.0,
-    evaporation: float = 0.2,
+    alpha: float = 4.0,
+    beta: float = 7.0,
+    evaporation: float = 0.5,
     deposit: float = 1.0,
+    balance: float = 1.0,
+    tolerance: float | None = None,
     variant: str = "robust",
     rng: int = 0,
 ) -> Any:
     n_clusters = round(2 * 4**detail) if n_clusters is None else n_clusters
     rates: Any = {"alpha": alpha, "beta": beta, "evaporation": evaporation, "deposit": deposit}
+    rates |= {"balance": balance, "tolerance": tolerance}
     return ant_colony(image, n_clusters, n_ants, n_iterations, **rates, variant=variant, rng=rng, run=False)
 
 

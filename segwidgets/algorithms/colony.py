@@ -12,229 +12,286 @@ from ..pictures.painting import Pictured
 from ..support.checks import number, one_of, whole_number
 from ..support.randomness import Seed, draw_keys
 from ..support.stepping import Stepper
-from . import foraging
-from .foraging import LEAST_DISTANCE
-from .kmeans import MAX_CLUSTERS, fit_centers, nearest_centers, some_of
+from .foraging import LEAST_DISTANCE, choose, distance_sums, lay
+from .kmeans import MAX_CLUSTERS, best_centers, nearest_centers, some_of
 
 MAX_ANTS = 1000
+MAX_ITERATIONS = 10_000
 MAX_BYTES = 2 * 10**9
-MAX_CHOICES = 4 * 10**9  # pixels x clusters x ants: the work of one pass
-T = dict(soft=1.0, floor=0.01, reach=15, vote=0, n=2000, it=10, sp=100)
+MAX_CHOICES = 4 * 10**9  # pixels x clusters x ants: one pass, during which Ctrl-C is not heard
 
 
 @dataclass(frozen=True)
 class Rules:
-    """What differs between the variants. Each is also a keyword of `ant_colony`."""
+    """What differs between the variants, with the paper's values. Each is a keyword of `ant_colony`."""
 
-    spread: int | None
-    equal_pay: bool
-    position: float
-    softness: float
-    scouts: bool
-    answer: str
-    max_passes: int
+    spread: int | None = 0  # how many pixels pheromone reaches; None is 1/64 of the picture's side
+    equal_pay: bool = False  # every cluster gets Q, instead of Eq. 4's amount
+    position: float = 1.0  # the power of PDist in Eq. 2
+    softness: float = 0.0  # CDist becomes hypot(CDist, softness * its mean), which chance cannot make tiny
+    floor: float = 0.0  # the least pheromone that a pixel keeps
+    scouts: bool = False  # step 2 clusters small patches, instead of picking pixels at random
+    answer: str = "best"  # the "best" solution of all (step 7), or each pixel's "likeliest" cluster now
+    max_passes: int = 3  # step 4 ends after this many passes,
+    shift: float = 0.005  # or when no coordinate of a centre has moved further than this
+
+    def __post_init__(self) -> None:
+        whole_number("spread", 0 if self.spread is None else self.spread, 0, 1000)
+        whole_number("max_passes", self.max_passes, 1, 1000)
+        one_of("answer", self.answer, ("best", "likeliest"))
+        for name in ("position", "softness", "floor", "shift"):
+            number(name, getattr(self, name), 0, 100)
 
 
 VARIANTS = {
-    "robust": Rules(None, True, 0.1, 1.0, True, "likeliest", 1),
-    "paper": Rules(0, False, 1.0, 0.0, False, "best", 3),
-}
+    "robust": Rules(
+        spread=None, equal_pay=True, position=0.05, softness=0.7, floor=0.01, scouts=True,
+        answer="likeliest", max_passes=1,
+    ),
+    "paper": Rules(),
+}  # fmt: skip
 
 
 @dataclass(frozen=True, eq=False)
 class Iteration:
-    """The record of one iteration."""
+    """What the ants found in one iteration."""
 
-    centers: np.ndarray
-    positions: np.ndarray
-    criteria: np.ndarray
-    passes: np.ndarray
-    winner: int
-    quality: float
-    deposits: np.ndarray
-    changed: float
+    centers: np.ndarray  # (ants, K, 3): CC
+    positions: np.ndarray  # (ants, K, 2): PC, as row and column over the picture's diagonal
+    passes: np.ndarray  # (ants,): how often each went round steps 3 and 4
+    criteria: np.ndarray  # (ants, 3): Min, then the largest sum of CDist and of PDist in any cluster
+    winner: int  # the lowest sum of ranks in the three criteria; the higher quality breaks a tie
+    quality: float  # the winner's Min / (mean CDist * mean PDist), which orders iterations in step 7
+    deposits: np.ndarray  # (K,): Eq. 4
+    changed: float  # the share of pixels on which the winner differs from the one before
 
 
 class Colony(Stepper, Pictured):
-    """A colony at work, one iteration at each step. Made by `ant_colony`."""
+    """A colony at work, one iteration at each step. Made by `ant_colony`.
 
-    def __init__(self, image, n_clusters, n_iterations, powers, evaporation, deposit, tolerance, rules, rng):
-        self.total, self.rules, self.history = n_iterations, rules, []
+    `history` has an `Iteration` for each step, and `best` is the one of highest quality. `winner`,
+    `criteria`, `solutions` and `pheromone` are the latest iteration's: loop over the colony to see each.
+    """
+
+    def __init__(
+        self, image: np.ndarray, n_clusters: int, n_iterations: int, powers: np.ndarray,
+        evaporation: float, deposit: float, tolerance: float, rules: Rules, rng: np.random.Generator,
+    ) -> None:  # fmt: skip
+        self.total, self.rules, self.winner, self.criteria = (
+            n_iterations,
+            rules,
+            0,
+            np.zeros((len(powers), 3)),
+        )
+        self.history: list[Iteration] = []
+        self.best: Iteration | None = None
         self._image, self._powers, self._rng = image, powers, rng
         self._evaporation, self._deposit, self._tolerance = evaporation, deposit, tolerance
-        shape, n_ants = image.shape[:2], len(powers)
-        self._pheromone = np.ones((n_clusters, *shape), np.float32)
-        self._solutions = np.zeros((n_ants, *shape), np.uint8)
-        self._starts, misfit = _first_centers(image, n_clusters, n_ants, rules.scouts, rng)
+        self._pheromone = np.ones((n_clusters, *image.shape[:2]), np.float32)  # step 1
+        self._solutions = np.zeros((len(powers), *image.shape[:2]), np.uint8)
+        self._latest = self._best_solution = self._solutions[0]
+        self._starts, misfit = _first_centers(image, n_clusters, len(powers), rules.scouts, rng)  # step 2
         self._powers[:, 3] = rules.softness * misfit
-        self.winner = 0
-        self._latest = self._best = self._solutions[0].copy()
-        self._best_iteration = None
 
     @property
-    def pheromone(self):
+    def pheromone(self) -> np.ndarray:
+        """The pheromone of each cluster on each pixel, (K, H, W), in a new array."""
         return self._pheromone.copy()
 
     @property
-    def solutions(self):
+    def solutions(self) -> np.ndarray:
+        """Each ant's classes, (ants, H, W) uint8, in a new array."""
         return self._solutions.copy()
 
     @property
-    def criteria(self):
-        return self.history[-1].criteria if self.history else np.zeros((len(self._powers), 3))
-
-    @property
-    def centers(self):
-        if self.rules.answer == "best" and self._best_iteration:
-            return self._best_iteration.centers[self._best_iteration.winner]
+    def centers(self) -> np.ndarray:
+        """The colour of each of `classes`, (K, 3)."""
+        if self.best and self.rules.answer == "best":
+            return self.best.centers[self.best.winner].copy()
         return self._starts[0, :, :3].copy()
 
     @property
-    def classes(self):
-        if self.rules.answer == "best" and self.history:
-            return self._best.astype(np.int32)
-        powers, classes = self._powers[[self.winner]], np.empty_like(self._solutions[:1])
+    def classes(self) -> np.ndarray:
+        """The colony's answer so far (step 9): each pixel's cluster, 0 to K - 1, in a new array."""
+        if self.best and self.rules.answer == "best":
+            return self._best_solution.astype(np.int32)
+        # Huge powers leave Eq. 1 no choice but the likeliest cluster.
+        powers, zero = self._powers[[self.winner]], np.zeros(1, int)
         powers[:, :3] *= 1e6
-        foraging.choose(
-            self._image, self._pheromone, self._starts[:1], powers, np.zeros(1, int), np.arange(1), classes
-        )
-        first_twin = (_gaps(self.centers) < 0.01).argmax(axis=0)
+        classes = np.empty_like(self._solutions[:1])
+        choose(self._image, self._pheromone, self._starts[:1], powers, zero, zero, classes)
+        # With more clusters than colours, position alone would split a flat region between twins.
+        first_twin = (_gaps(self.centers) < LEAST_DISTANCE).argmax(axis=0)
         return first_twin.astype(np.int32)[classes[0]]
 
     @property
-    def done(self):
+    def done(self) -> bool:
+        """Step 8: whether the iterations have run out, or the winners have settled."""
         return super().done or (self.steps > 1 and self.history[-1].changed <= self._tolerance)
 
-    def picture(self):
+    def picture(self) -> np.ndarray:
+        """Each pixel in the colour of its cluster."""
         return self.centers.take(self.classes, axis=0)
 
-    def _advance(self, count):
-        rules, centers = self.rules, self._starts.copy()
-        n_ants, n_clusters, _ = centers.shape
-        sizes, passes, ants = np.zeros((n_ants, n_clusters)), np.zeros(n_ants, int), np.arange(n_ants)
-        while ants.size and passes.max() < rules.max_passes:
-            keys = draw_keys(self._rng, n_ants)
-            sums = foraging.choose(
-                self._image, self._pheromone, centers, self._powers, keys, ants, self._solutions
-            )[ants]
-            moved = np.divide(sums[..., :5], sums[..., 5:], out=centers[ants], where=sums[..., 5:] > 0)
-            shifts = np.abs(moved - centers[ants]).max(axis=(1, 2))
-            centers[ants], sizes[ants], passes[ants] = moved, sums[..., 5], passes[ants] + 1
-            ants = ants[shifts > 0.005]
-        distances = foraging.distance_sums(self._image, self._solutions, centers)
-        separation = (
-            (_gaps(centers[..., :3]) + np.diag([np.inf] * n_clusters)).min(axis=(1, 2))
-            if n_clusters > 1
-            else np.ones(n_ants)
-        )
-        criteria = np.column_stack([separation, distances.max(axis=1)])
-        means = np.maximum(distances.sum(axis=1) / self._latest.size, LEAST_DISTANCE)
-        quality = separation / means.prod(axis=1)
-        costs = criteria * [-1, 1, 1]
-        ranks = (costs[:, None] > costs).sum(axis=(1, 2))
-        winner = self.winner = int(np.lexsort([-quality, ranks])[0])
-        averages = np.maximum(distances[winner] / np.maximum(sizes[winner], 1)[:, None], LEAST_DISTANCE)
-        deposits = (
-            self._deposit
-            * (sizes[winner] > 0)
-            * (1 if rules.equal_pay else separation[winner] / averages.prod(axis=1))
-        )
-        solution = self._solutions[winner].copy()
-        foraging.lay(
-            self._pheromone,
-            solution,
-            deposits,
-            1 - self._evaporation,
-            T["floor"] if rules.spread else 1e-30,
-            rules.spread,
-        )
+    def _advance(self, count: int) -> None:
+        rules, (centers, sizes, passes) = self.rules, self._forage()
+        sums = distance_sums(self._image, self._solutions, centers)
+        others = ~np.eye(sizes.shape[1], dtype=bool)
+        # One cluster has no Min, and any constant will do.
+        least = _gaps(centers[..., :3])[:, others].min(axis=1) if others.any() else np.ones(len(sizes))
+        means = np.maximum(sums.sum(axis=1) / self._latest.size, LEAST_DISTANCE)
+        self.criteria, quality = np.column_stack([least, sums.max(axis=1)]), least / means.prod(axis=1)
+        costs = self.criteria * [-1, 1, 1]
+        winner = self.winner = int(
+            np.lexsort([-quality, (costs[:, None] > costs).sum(axis=(1, 2))])[0]
+        )  # step 5
+
+        averages = np.maximum(sums[winner] / np.maximum(sizes[winner], 1)[:, None], LEAST_DISTANCE)
+        pay = 1 if rules.equal_pay else least[winner] / averages.prod(axis=1)  # Eq. 4
+        deposits, solution = self._deposit * pay * (sizes[winner] > 0), self._solutions[winner].copy()
+        lay(
+            self._pheromone, solution, deposits, 1 - self._evaporation, rules.floor, rules.spread or 0
+        )  # step 6
+
         changed = np.count_nonzero(solution != self._latest) / solution.size if self.history else 1.0
-        record = Iteration(
-            centers[..., :3],
-            centers[..., 3:],
-            criteria,
-            passes,
-            winner,
-            float(quality[winner]),
-            deposits,
-            changed,
-        )
-        self.history.append(record)
-        if self._best_iteration is None or record.quality > self._best_iteration.quality:
-            self._best, self._best_iteration = solution, record
+        found = centers[..., :3], centers[..., 3:], passes, self.criteria
+        self.history.append(Iteration(*found, winner, float(quality[winner]), deposits, changed))
+        if self.best is None or quality[winner] > self.best.quality:  # step 7
+            self.best, self._best_solution = self.history[-1], solution
         self._latest, self._starts[:] = solution, centers[winner]
         self._powers[:, 3] = rules.softness * means[winner, 0]
 
-    def __repr__(self):
+    def _forage(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Steps 3 and 4: each ant's centres, the sizes of its clusters, and the passes that it took."""
+        centers, ants = self._starts.copy(), np.arange(len(self._starts))
+        sizes, passes = np.zeros(centers.shape[:2]), np.zeros_like(ants)
+        while ants.size and passes.max() < self.rules.max_passes:
+            keys, old = draw_keys(self._rng, len(centers)), centers[ants]
+            sums = choose(self._image, self._pheromone, centers, self._powers, keys, ants, self._solutions)[
+                ants
+            ]
+            # An empty cluster keeps its centre.
+            centers[ants] = np.divide(sums[..., :5], sums[..., 5:], out=old.copy(), where=sums[..., 5:] > 0)
+            sizes[ants], passes[ants] = sums[..., 5], passes[ants] + 1
+            ants = ants[np.abs(centers[ants] - old).max(axis=(1, 2)) > self.rules.shift]
+        return centers, sizes, passes
+
+    def __repr__(self) -> str:
         n_clusters, height, width = self._pheromone.shape
-        return f"Colony({height} x {width}, {n_clusters} clusters, {len(self._powers)} ants, iteration {self.steps} of {self.total})"
+        crowd = f"{n_clusters} clusters, {len(self._powers)} ants"
+        return f"Colony({height} x {width}, {crowd}, iteration {self.steps} of {self.total})"
 
 
 def ant_colony(
-    image,
-    n_clusters=3,
-    n_ants=10,
-    n_iterations=20,
+    image: Any,
+    n_clusters: int = 3,
+    n_ants: int = 10,
+    n_iterations: int = 20,
     *,
-    alpha=2.0,
-    beta=5.0,
-    evaporation=0.2,
-    deposit=1.0,
-    balance=1.0,
-    tolerance=None,
-    variant="robust",
-    rng=0,
-    run=True,
-    **changes,
-):
-    """Cluster pixels with a colony of ants."""
-    rules = replace(VARIANTS[one_of("variant", variant, VARIANTS)], **changes)
+    alpha: ArrayLike = 4.0,
+    beta: ArrayLike = 7.0,
+    evaporation: float = 0.5,
+    deposit: float = 1.0,
+    balance: ArrayLike = 1.0,
+    tolerance: float | None = None,
+    variant: str = "robust",
+    rng: Seed = 0,
+    run: bool = True,
+    **changes: Any,
+) -> Colony:
+    """Cluster a picture's pixels with a colony of ants.
+
+    Parameters
+    ----------
+    image
+        Anything that `load_image` accepts.
+    n_clusters, n_ants, n_iterations : int
+        K (up to 255), m (up to 1,000) and t (up to 10,000). Pixels x K x m may reach 4 billion, and the
+        colony's memory, about 4 K + m bytes a pixel, 2 GB.
+    alpha, beta : float, or one for each ant
+        The powers of pheromone and of nearness in Eq. 1, from 0 to 100.
+    evaporation, deposit : float
+        Rho of Eq. 3, from 0 to 1, and Q of Eq. 4.
+    balance : float, or one for each ant
+        The k of Eq. 2. It cancels in Eq. 1, so it changes nothing.
+    tolerance : float, optional
+        Stop when the winner differs from the one before on at most this share of the pixels.
+    variant : {"robust", "paper"}
+        Pheromone that spreads and outvotes noise, or the method as printed.
+    rng : int or numpy.random.Generator
+    run : bool
+        With False, wait before the first iteration.
+    **changes
+        Single fields of `Rules`, to overrule the variant: ``variant="paper", spread=2``.
+
+    Examples
+    --------
+    >>> ant_colony([[0.0, 0.25, 0.75, 1.0]], n_clusters=1)
+    Colony(1 x 4, 1 clusters, 10 ants, iteration 20 of 20)
+    """
+    rules = VARIANTS[one_of("variant", variant, VARIANTS)]
+    rules = replace(rules, **{one_of("A rule", name, vars(rules)): value for name, value in changes.items()})
     n_clusters = whole_number("n_clusters", n_clusters, 1, MAX_CLUSTERS)
     n_ants = whole_number("n_ants", n_ants, 1, MAX_ANTS)
+    n_iterations = whole_number("n_iterations", n_iterations, 0, MAX_ITERATIONS)
+    alpha, beta = _per_ant("alpha", alpha, n_ants, 0, 100), _per_ant("beta", beta, n_ants, 0, 100)
+    _per_ant("balance", balance, n_ants, 0, math.inf)
+    evaporation, deposit = number("evaporation", evaporation, 0, 1), number("deposit", deposit, 0, 10**9)
+    tolerance = -1.0 if tolerance is None else number("tolerance", tolerance, 0, 1)
     image = load_image(image)
+    pixels = image.size // 3
+    memory = pixels * (4 * n_clusters + n_ants) + n_iterations * n_ants * (20 * n_clusters + 32)
+    if memory > MAX_BYTES or pixels * n_clusters * n_ants > MAX_CHOICES:
+        raise ValueError(
+            f"n_clusters={n_clusters}, n_ants={n_ants} and n_iterations={n_iterations} are too much for "
+            f"{pixels:,} pixels: the limits are {MAX_BYTES / 1e9:g} GB, and {MAX_CHOICES:,} for pixels x "
+            "clusters x ants. Use fewer, or shrink the picture with load_image(image, max_side=1000)."
+        )
     if rules.spread is None:
-        rules = replace(rules, spread=max(2, round(math.sqrt(image.size / 3) / T["sp"])))
-    powers = np.zeros((n_ants, 4), np.float32)
-    powers[:, 0], powers[:, 1], powers[:, 2] = alpha, beta, np.multiply(beta, rules.position)
-    colony = Colony(
-        image,
-        n_clusters,
-        n_iterations,
-        powers,
-        evaporation,
-        deposit,
-        -1 if tolerance is None else tolerance,
-        rules,
-        np.random.default_rng(rng),
-    )
+        rules = replace(rules, spread=max(1, math.isqrt(pixels) // 64))
+    powers = np.column_stack([alpha, beta, beta * rules.position, np.zeros(n_ants)]).astype(np.float32)
+    settings = evaporation, deposit, tolerance, rules, np.random.default_rng(rng)
+    colony = Colony(image, n_clusters, n_iterations, powers, *settings)
     return colony.run() if run else colony
 
 
-def _gaps(colors):
-    return np.linalg.norm(colors[..., None, :] - colors[..., None, :, :], axis=-1)
+def _per_ant(name: str, values: ArrayLike, n_ants: int, low: float, high: float) -> np.ndarray:
+    if np.shape(values) not in ((), (n_ants,)):
+        raise ValueError(f"{name} must be one number, or one for each of the {n_ants} ants, not {values!r}")
+    return np.resize([number(name, value, low, high) for value in np.ravel(values).tolist()], n_ants)
 
 
-def _first_centers(image, n_clusters, n_ants, scouts, rng):
-    height, width, _ = image.shape
-    rows, columns = np.divmod(some_of(height * width, T["n"], rng), width)
-    pixels = np.column_stack(
-        [image[rows, columns], np.column_stack([rows, columns]) / math.hypot(height, width)]
-    ).astype(np.float32)
-    if not scouts:
-        starts = np.array(
-            [rng.choice(pixels, n_clusters, replace=n_clusters > len(pixels)) for _ in range(n_ants)]
-        )
-        return starts, 0.0
-    noise = np.median(np.abs(image[rows, columns] - image[rows, columns - 1]))
-    reach = min(3, round(T["reach"] * noise))
-    down, across = np.indices((2 * reach + 1,) * 2).reshape(2, -1, 1) - reach
-    colors = np.median(
-        image[(rows + down).clip(0, height - 1), (columns + across).clip(0, width - 1)], axis=0
+def _gaps(colors: np.ndarray) -> np.ndarray:
+    """The distance between every two of (..., K, 3) colours."""
+    return np.sqrt(
+        sum((channel[..., None] - channel[..., None, :]) ** 2 for channel in np.moveaxis(colors, -1, 0))
     )
-    found = [fit_centers(colors, n_clusters, rng, T["it"]) for _ in range(n_ants)]
-    best = min(found, key=lambda centers: nearest_centers(colors, centers)[1])
-    classes = nearest_centers(colors, best)[0]
-    members = classes == np.arange(n_clusters)[:, None]
-    places = (members[..., None] * pixels[:, 3:]).sum(axis=1) / np.maximum(members.sum(axis=1), 1)[:, None]
-    misfit = np.linalg.norm(pixels[:, :3] - best[classes], axis=1).mean()
-    return np.tile(np.hstack([best, places]).astype(np.float32), (n_ants, 1, 1)), misfit
+
+
+def _first_centers(
+    image: np.ndarray, n_clusters: int, n_ants: int, scouts: bool, rng: np.random.Generator
+) -> tuple[np.ndarray, float]:
+    """Each ant's centres, (ants, K, 5), and the mean CDist from a pixel to the first ant's."""
+    height, width, _ = image.shape
+    rows, columns = np.divmod(some_of(height * width, 3000, rng), width)
+    colors, places = image[rows, columns], np.column_stack([rows, columns]) / math.hypot(height, width)
+    if scouts:
+        # The noisier the picture, the larger the patches. The mean of a patch's middle half ignores both
+        # the noise and a sliver of another region.
+        reach = min(3, round(30 * np.median(np.abs(colors - image[rows, columns - 1]))))
+        down, across = np.indices((2 * reach + 1,) * 2).reshape(2, -1, 1) - reach
+        patches = np.sort(
+            image[(rows + down).clip(0, height - 1), (columns + across).clip(0, width - 1)], axis=0
+        )
+        calm = patches[len(patches) // 4 : len(patches) - len(patches) // 4].mean(axis=0)
+        centers = best_centers(calm, n_clusters, n_ants, rng)
+        classes = nearest_centers(calm, centers)[0]
+        middles = [
+            places[classes == k].mean(axis=0) if k in classes else places[0] for k in range(n_clusters)
+        ]
+        starts = np.tile(np.hstack([centers, middles]), (n_ants, 1, 1))
+    else:
+        pixels = np.hstack([colors, places])
+        starts = np.array([rng.choice(pixels, n_clusters, n_clusters > len(pixels)) for _ in range(n_ants)])
+        classes = nearest_centers(colors, starts[0, :, :3].astype(np.float32))[0]
+    return starts.astype(np.float32), float(np.linalg.norm(colors - starts[0, classes, :3], axis=1).mean())

@@ -4,117 +4,111 @@ A pixel is five numbers from 0 to 1: red, green, blue, and its row and column ov
 """
 
 import math
+from collections.abc import Callable
+from typing import Any
 
 import numpy as np
+from numpy import float32 as f32  # numba widens bare literals and sums, which would halve the vectors
+from numpy import int32 as i32
 
 from ..support.kernels import inline, kernel
 from ..support.randomness import random_fraction
 from ..support.threads import in_parts
 
-# Eq. 2 and 4 divide by distances that can be zero.
-LEAST_DISTANCE = 1e-3
-# A block of pixels stays in the processor's cache while every ant visits it.
-_BLOCK = 512
-# Sums are kept in whole millionths or so: they vectorise, and their order cannot change the result.
-_UNIT = np.float32(2**20)
+Array = np.ndarray
+LEAST_DISTANCE = 1e-3  # Eq. 2 and 4 divide by distances that can be zero
+_BLOCK = 1024  # pixels that stay in the processor's cache while every ant visits them
+_UNIT = f32(2**20)  # sums are kept in whole millionths or so: they vectorise, and their order cannot matter
 
 
 def choose(
-    image: np.ndarray,
-    pheromone: np.ndarray,
-    centers: np.ndarray,
-    powers: np.ndarray,
-    keys: np.ndarray,
-    ants: np.ndarray,
-    solutions: np.ndarray,
-) -> np.ndarray:
+    image: Array, pheromone: Array, centers: Array, powers: Array, keys: Array, ants: Array, solutions: Array
+) -> Array:
     """Step 3: each of `ants` draws its row of `solutions` by Eq. 1.
 
-    `powers` has each ant's exponents of pheromone, colour distance and spatial distance. Returns, for each
-    ant and cluster, the five sums over its pixels and then their number.
+    `powers` has each ant's exponents of pheromone, CDist and PDist, then the length that softens CDist.
+    Returns, for each ant and cluster, the five sums over its pixels and then their number.
     """
     # An ant with the centres and powers of the one before it has its probabilities too.
     outlook = np.hstack([centers.reshape(len(centers), -1), powers])[ants]
     differs = np.append(True, (outlook[1:] != outlook[:-1]).any(axis=1))
-    flat = pheromone.reshape(len(pheromone), -1)
-    return _add_up(_choose, image, solutions, centers, 6, flat, powers, keys, ants, differs)
+    trails = pheromone.reshape(len(pheromone), -1)
+    return _in_blocks(_choose, 6, image, solutions, centers, trails, powers, keys, ants, differs)
 
 
-def distance_sums(image: np.ndarray, solutions: np.ndarray, centers: np.ndarray) -> np.ndarray:
-    """For each ant and cluster, the summed colour distance and spatial distance from pixels to centre."""
-    return _add_up(_measure, image, solutions, centers, 2)
+def distance_sums(image: Array, solutions: Array, centers: Array) -> Array:
+    """For each ant and cluster, the summed CDist and PDist from pixels to centre."""
+    return _in_blocks(_measure, 2, image, solutions, centers)
 
 
-def lay(
-    pheromone: np.ndarray, classes: np.ndarray, amounts: np.ndarray, kept: float, least: float, spread: int
-) -> None:
+def lay(pheromone: Array, classes: Array, amounts: Array, kept: float, least: float, spread: int) -> None:
     """Eq. 3, in place; then each pixel takes the mean of the square that reaches `spread` pixels from it."""
 
     def update(start: int, stop: int) -> None:
         across = np.empty_like(pheromone[0])
         for cluster in range(start, stop):
-            _deposit(pheromone[cluster].ravel(), classes.ravel(), cluster, amounts[cluster], kept, least)
+            trail = pheromone[cluster]
+            _deposit(trail.ravel(), classes.ravel(), cluster, f32(amounts[cluster]), f32(kept), floor)
             if spread:
-                _average(pheromone[cluster], rows, columns, across)
+                _average(trail, rows, columns, across, floor)
 
+    floor = f32(max(least, 1e-30))  # Eq. 1 takes the logarithm
     # Mirrored edges neither lose pheromone nor make any.
     rows, columns = (np.pad(np.arange(n, dtype=np.uint32), spread, "symmetric") for n in classes.shape)
     in_parts(update, len(pheromone), pheromone.size)
 
 
-def _add_up(loop, image, solutions, centers, n_sums, *arguments):
+def _in_blocks(
+    loop: Callable[..., None], n_sums: int, image: Array, solutions: Array, centers: Array, *rest: Any
+) -> Array:
     height, width, _ = image.shape
-    pixels = image.ravel(), width, np.float32(1 / math.hypot(height, width))
+    places = np.arange(max(height, width), dtype=f32) / f32(math.hypot(height, width))
 
-    def part(start: int, stop: int) -> np.ndarray:
+    def part(start: int, stop: int) -> Array:
         sums = np.zeros((*centers.shape[:2], n_sums), np.int64)
-        block = np.empty((5, _BLOCK), np.float32)
-        loop(start, stop, *pixels, block, solutions.reshape(len(solutions), -1), centers, sums, *arguments)
+        block, flat = np.empty((5, _BLOCK), f32), solutions.reshape(len(solutions), -1)
+        loop(start, stop, (image.ravel(), width, places), block, flat, centers, sums, *rest)
         return sums
 
-    return sum(in_parts(part, -(-height * width // _BLOCK), solutions.size)) / float(_UNIT)
+    return np.sum(in_parts(part, -(-height * width // _BLOCK), solutions.size), axis=0) / float(_UNIT)
 
 
 @inline
-def _log2(value: np.float32) -> np.float32:
-    """Good to about 1e-6, and unlike the library's it vectorises."""
-    bits = np.float32(value).view(np.int32)
-    whole = np.int32(np.int32(bits - np.int32(0x3F3504F3)) >> np.int32(23))
-    rest = np.int32(bits - np.int32(whole << np.int32(23))).view(np.float32)
-    t = (rest - np.float32(1)) / (rest + np.float32(1))
-    return np.float32(whole) + t * (
-        np.float32(2.885391) + t * t * (np.float32(0.96147) + t * t * np.float32(0.59897))
-    )
+def _log2(value: f32) -> f32:
+    """Good to about 1e-5, and unlike the library's it vectorises."""
+    bits = f32(value).view(i32)
+    whole = i32(i32(bits - i32(0x3F3504F3)) >> i32(23))
+    t = i32(bits - i32(whole << i32(23))).view(f32) - f32(1)
+    low, square = f32(1.4427080) + t * f32(-0.7211597), t * t
+    middle, high = f32(0.4797113) + t * f32(-0.3672786), f32(0.3180797) + t * f32(-0.2021345)
+    return f32(whole) + t * (low + square * (middle + square * high))
 
 
 @inline
-def _exp2(value: np.float32) -> np.float32:
-    """For values up to 0, good to about 1e-5; 0 below -60."""
-    whole = np.floor(value if value > np.float32(-60) else np.float32(-60))
+def _exp2(value: f32) -> f32:
+    """For values up to 0, good to about 1e-5; 0 from -127 down."""
+    value = value if value > f32(-127) else f32(-127)
+    whole = np.floor(value)
     t = value - whole
-    rest = np.float32(0.24144) + t * (np.float32(0.052011) + t * np.float32(0.013534))
-    scale = np.int32(np.int32(np.int32(whole) + np.int32(127)) << np.int32(23)).view(np.float32)
-    return (
-        scale * (np.float32(1) + t * (np.float32(0.693004) + t * rest))
-        if value > np.float32(-60)
-        else np.float32(0)
-    )
+    rest = f32(0.693004) + t * (f32(0.24144) + t * (f32(0.052011) + t * f32(0.013534)))
+    return i32(i32(i32(whole) + i32(127)) << i32(23)).view(f32) * (f32(1) + t * rest)
 
 
 @inline
-def _load(colors: np.ndarray, width: int, scale: np.float32, first: int, block: np.ndarray) -> int:
+def _load(picture: tuple, first: int, block: Array) -> int:
     """Copy the pixels from number `first` on into `block`, and say how many there were."""
+    colors, width, places = picture
     size = _BLOCK if 3 * (first + _BLOCK) < colors.size else colors.size // 3 - first
     row, column, source = first // width, first % width, colors[3 * first :]
     for i in range(size):
         block[0, i], block[1, i], block[2, i] = source[3 * i], source[3 * i + 1], source[3 * i + 2]
-        block[3, i], block[4, i] = np.float32(row) * scale, np.float32(column) * scale
+        block[3, i], block[4, i] = places[np.uint32(row)], places[np.uint32(column)]
         row, column = (row + 1, 0) if column + 1 == width else (row, column + 1)
     return size
 
 
 @inline
-def _squares(block: np.ndarray, i: int, center: tuple) -> tuple[np.float32, np.float32]:
+def _squares(block: Array, i: int, center: tuple) -> tuple[f32, f32]:
     """The squares of CDist and PDist."""
     red, green, blue = block[0, i] - center[0], block[1, i] - center[1], block[2, i] - center[2]
     down, across = block[3, i] - center[3], block[4, i] - center[4]
@@ -122,100 +116,102 @@ def _squares(block: np.ndarray, i: int, center: tuple) -> tuple[np.float32, np.f
 
 
 @inline
-def _count(classes: np.ndarray, cluster: np.uint8) -> int:
-    count = np.int16(0)
-    for i in range(classes.size):
-        count = np.int16(count + (classes[i] == cluster))
-    return count
+def _weigh(block: Array, size: int, trail: Array, c: Array, powers: Array, score: Array) -> None:
+    """The logarithm of Eq. 1's numerator for one cluster. The numerator itself could overflow."""
+    alpha, of_color, of_place, soft = powers[0], powers[1] / f32(2), powers[2] / f32(2), powers[3] * powers[3]
+    center, least = (c[0], c[1], c[2], c[3], c[4]), f32(LEAST_DISTANCE**2)
+    for i in range(size):
+        color, place = _squares(block, i, center)
+        color, place = color + soft if color + soft > least else least, place if place > least else least
+        score[i] = alpha * _log2(trail[i]) - of_color * _log2(color) - of_place * _log2(place)
 
 
 @inline
-def _weigh(block, size, pheromone, first, centers, powers, running):
-    """Running sums over the clusters of Eq. 1's numerator, worked in logarithms so that nothing overflows."""
-    least, largest, blur = np.float32(LEAST_DISTANCE**2), running[-1], powers[3] * powers[3]
-    alpha, color_power, place_power = powers[0], powers[1] / np.float32(2), powers[2] / np.float32(2)
+def _accumulate(scores: Array, size: int, largest: Array, total: Array) -> None:
+    """Turn the logarithms into running sums over the clusters, which end at `total`."""
     for i in range(size):
         largest[i] = -np.inf
-    for cluster in range(len(centers)):
-        c, trail, score = centers[cluster], pheromone[cluster, first:], running[cluster]
-        center = c[0], c[1], c[2], c[3], c[4]
+    for cluster in range(len(scores)):
+        # A maximum taken in place would compile to masked stores, which are slow.
         for i in range(size):
-            color, place = _squares(block, i, center)
-            color += blur
-            score[i] = (
-                alpha * _log2(trail[i])
-                - color_power * _log2(color if color > least else least)
-                - place_power * _log2(place if place > least else least)
-            )
+            total[i] = max(largest[i], scores[cluster, i])
         for i in range(size):
-            largest[i] = score[i] if score[i] > largest[i] else largest[i]
-    for cluster in range(len(centers)):
-        score, before = running[cluster], running[cluster - 1]
+            largest[i], total[i] = total[i], 0
+    for cluster in range(len(scores)):
         for i in range(size):
-            score[i] = _exp2(score[i] - largest[i])
-        for i in range(size if cluster else 0):
-            score[i] += before[i]
+            scores[cluster, i] = total[i] = total[i] + _exp2(scores[cluster, i] - largest[i])
+
+
+@inline
+def _add(total: i32, value: f32, unit: f32) -> i32:
+    return i32(total + i32(value * unit))
 
 
 @kernel
 def _choose(
-    start, stop, colors, width, scale, block, solutions, centers, sums, pheromone, powers, keys, ants, differs
-):
-    n_clusters = len(pheromone)
-    running, draws = np.empty((n_clusters + 1, _BLOCK), np.float32), np.empty(_BLOCK, np.float32)
+    start: int, stop: int, picture: tuple, block: Array, solutions: Array, centers: Array, sums: Array,
+    trails: Array, powers: Array, keys: Array, ants: Array, differs: Array,
+) -> None:  # fmt: skip
+    draws, chosen, total = np.empty(_BLOCK, f32), np.empty(_BLOCK, f32), np.empty(_BLOCK, f32)
+    running, numbers = np.empty((len(trails), _BLOCK), f32), np.empty(_BLOCK, np.uint32)
     for first in range(start * _BLOCK, stop * _BLOCK, _BLOCK):
-        size = _load(colors, width, scale, first, block)
+        size = _load(picture, first, block)
+        for i in range(size):
+            numbers[i] = first + i
         for turn in range(ants.size):
             ant = ants[turn]
             if differs[turn]:
-                _weigh(block, size, pheromone, first, centers[ant], powers[ant], running)
-            classes, total, key = solutions[ant, first : first + size], running[n_clusters - 1], keys[ant]
+                for cluster in range(len(trails)):
+                    trail, center = trails[cluster, first:], centers[ant, cluster]
+                    _weigh(block, size, trail, center, powers[ant], running[cluster])
+                _accumulate(running, size, draws, total)
+            classes, key = solutions[ant, first:], keys[ant]
             for i in range(size):
-                draws[i], classes[i] = random_fraction(key, first + i) * total[i], 0
-            for cluster in range(n_clusters - 1):
+                draws[i], chosen[i] = random_fraction(key, numbers[i]) * total[i], 0
+            for cluster in range(len(trails) - 1):
                 for i in range(size):
-                    classes[i] += running[cluster, i] <= draws[i]
-            for cluster in range(n_clusters):
-                count = _count(classes, np.uint8(cluster))
-                sums[ant, cluster, 5] += count * np.int64(_UNIT)
-                for feature in range(5 if count else 0):
-                    part = np.int32(0)
-                    for i in range(size):
-                        part = np.int32(
-                            part + np.int32(block[feature, i] * _UNIT) * (classes[i] == np.uint8(cluster))
-                        )
-                    sums[ant, cluster, feature] += part
+                    chosen[i] += f32(running[cluster, i] <= draws[i])
+            for i in range(size):
+                classes[i] = i32(chosen[i])
+            for cluster in range(len(trails)):
+                red = green = blue = row = column = count = i32(0)
+                for i in range(size):
+                    unit = _UNIT if chosen[i] == f32(cluster) else f32(0)
+                    red, green = _add(red, block[0, i], unit), _add(green, block[1, i], unit)
+                    blue, count = _add(blue, block[2, i], unit), _add(count, f32(1), unit)
+                    row, column = _add(row, block[3, i], unit), _add(column, block[4, i], unit)
+                for which, value in enumerate((red, green, blue, row, column, count)):
+                    sums[ant, cluster, which] += value
 
 
 @kernel
-def _measure(start, stop, colors, width, scale, block, solutions, centers, sums):
-    for first in range(start * _BLOCK, stop * _BLOCK, _BLOCK):
-        size = _load(colors, width, scale, first, block)
-        for ant in range(len(solutions)):
-            classes = solutions[ant, first : first + size]
-            for cluster in range(centers.shape[1]):
-                c = centers[ant, cluster]
-                center, colors_sum, places_sum = (c[0], c[1], c[2], c[3], c[4]), np.int32(0), np.int32(0)
-                for i in range(size if _count(classes, np.uint8(cluster)) else 0):
-                    color, place = _squares(block, i, center)
-                    unit = _UNIT if classes[i] == np.uint8(cluster) else np.float32(0)
-                    colors_sum = np.int32(colors_sum + np.int32(np.sqrt(color) * unit))
-                    places_sum = np.int32(places_sum + np.int32(np.sqrt(place) * unit))
-                sums[ant, cluster, 0] += colors_sum
-                sums[ant, cluster, 1] += places_sum
-
-
-@kernel
-def _deposit(
-    trail: np.ndarray, classes: np.ndarray, cluster: int, amount: float, kept: float, least: float
+def _measure(
+    start: int, stop: int, picture: tuple, block: Array, solutions: Array, centers: Array, sums: Array
 ) -> None:
-    for i in range(trail.size):
-        level = np.float32(kept) * trail[i] + np.float32(amount if classes[i] == cluster else 0)
-        trail[i] = level if level > np.float32(least) else np.float32(least)
+    for first in range(start * _BLOCK, stop * _BLOCK, _BLOCK):
+        size = _load(picture, first, block)
+        for ant in range(len(solutions)):
+            classes = solutions[ant, first:]
+            for cluster in range(centers.shape[1]):
+                c, colors, places = centers[ant, cluster], i32(0), i32(0)
+                center = c[0], c[1], c[2], c[3], c[4]
+                for i in range(size):
+                    color, place = _squares(block, i, center)
+                    unit = _UNIT if classes[i] == np.uint8(cluster) else f32(0)
+                    colors, places = _add(colors, np.sqrt(color), unit), _add(places, np.sqrt(place), unit)
+                sums[ant, cluster, 0] += colors
+                sums[ant, cluster, 1] += places
 
 
 @kernel
-def _average(trail: np.ndarray, rows: np.ndarray, columns: np.ndarray, across: np.ndarray) -> None:
+def _deposit(trail: Array, classes: Array, cluster: int, amount: f32, kept: f32, least: f32) -> None:
+    for i in range(trail.size):
+        level = kept * trail[i] + (amount if classes[i] == cluster else f32(0))
+        trail[i] = level if level > least else least
+
+
+@kernel
+def _average(trail: Array, rows: Array, columns: Array, across: Array, least: f32) -> None:
     """A box filter by running sums. `rows` and `columns` index the picture with its mirrored margin."""
     height, width = trail.shape
     reach = rows.size - height
@@ -235,4 +231,4 @@ def _average(trail: np.ndarray, rows: np.ndarray, columns: np.ndarray, across: n
         new, old, line = across[rows[row + reach]], across[rows[row]], trail[row]
         for i in range(width):
             total = totals[i] + new[i]
-            line[i], totals[i] = total * share, total - old[i]
+            line[i], totals[i] = max(f32(total * share), least), total - old[i]

@@ -25,9 +25,7 @@ class KMeans(Stepper, Pictured):
 
     def __init__(self, image: np.ndarray, n_clusters: int, n_iterations: int, rng: np.random.Generator):
         pixels = image.reshape(-1, 3)
-        few = pixels[some_of(len(pixels), _BLOCK, rng)]
-        starts = [fit_centers(few, n_clusters, rng) for _ in range(_STARTS)]
-        self.centers = min(starts, key=lambda centers: nearest_centers(few, centers)[1])
+        self.centers = best_centers(pixels[some_of(len(pixels), _BLOCK, rng)], n_clusters, _STARTS, rng)
         self.total, self._settled = n_iterations, False
         self._planes, self._classes = np.array(pixels.T, order="C"), np.empty(image.shape[:2], np.uint8)
         self._assign()
@@ -56,7 +54,7 @@ class KMeans(Stepper, Pictured):
         self.error = error / self._classes.size
 
     def __repr__(self) -> str:
-        return f"KMeans({self._classes.shape[0]} x {self._classes.shape[1]}, {len(self.centers)} clusters)"
+        return f"KMeans({' x '.join(map(str, self._classes.shape))}, {len(self.centers)} clusters)"
 
 
 def kmeans(
@@ -81,6 +79,12 @@ def kmeans(
 def some_of(count: int, most: int, rng: np.random.Generator) -> np.ndarray:
     """All of ``range(count)``, or `most` numbers drawn from it if it is longer."""
     return rng.integers(count, size=most) if count > most else np.arange(count)
+
+
+def best_centers(points: np.ndarray, k: int, n_starts: int, rng: np.random.Generator) -> np.ndarray:
+    """The centres that leave the least error, of `n_starts` calls to `fit_centers`."""
+    starts = (fit_centers(points, k, rng) for _ in range(n_starts))
+    return min(starts, key=lambda centers: nearest_centers(points, centers)[1])
 
 
 def nearest_centers(points: np.ndarray, centers: np.ndarray) -> tuple[np.ndarray, float]:
