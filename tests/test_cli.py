@@ -249,7 +249,9 @@ def test_lab_opens_the_first_lesson_and_passes_options_on(course, monkeypatch):
     ]
 
 
-def test_doctor_runs_the_lessons_and_names_one_that_fails(course, capsys):
+def test_doctor_runs_lessons_and_widgets_and_names_those_that_fail(course, monkeypatch, capsys):
+    monkeypatch.setattr(sw.widgets, "__all__", ["neighborhoods", "ising"])
+    monkeypatch.setattr(sw.widgets.ising, "draw", lambda self, figure: {}["oops"])
     for name, code in ("00-tour", "import segwidgets"), ("01-ising", "1 / 0"):
         nbformat.write(
             nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(code)]), course / f"{name}.ipynb"
@@ -259,6 +261,8 @@ def test_doctor_runs_the_lessons_and_names_one_that_fails(course, capsys):
     said = capsys.readouterr().out
     assert "ok      00-tour.ipynb runs" in said
     assert "PROBLEM 01-ising.ipynb stopped with ZeroDivisionError" in said
+    assert "ok      widgets.neighborhoods works" in said
+    assert f"PROBLEM {sw.widgets.ising.title}: KeyError" in said
 
 
 def test_doctor_explains_missing_sliders(tmp_path, monkeypatch, capsys):

@@ -16,13 +16,14 @@ from .terminal import say
 Finding = tuple[str, str | None]
 
 _PIP = f'"{sys.executable}" -m pip install'
+_REINSTALL = "Install segwidgets again in a new environment."
 _EXTENSIONS = {"@jupyter-widgets/jupyterlab-manager": "jupyterlab_widgets", "anywidget": "anywidget"}
 
 
 def doctor(quick: bool) -> int:
     """Check the set-up, then run every lesson and widget once, so that nothing compiles in class."""
     problems = 0
-    for check in (_packages, _sliders, _kernel, _cache, *([] if quick else [_lessons])):
+    for check in (_packages, _sliders, _kernel, _cache, *([] if quick else [_lessons, _widgets])):
         for finding, cure in check():
             say(f"{'PROBLEM' if cure else 'ok':8}{finding}")
             if cure:
@@ -110,5 +111,18 @@ def _run_lesson(path: Path) -> Finding:
         execute(nbformat.read(path, 4), str(path.parent), kernel_name="python3", timeout=600)
     except (CellExecutionError, RuntimeError, TimeoutError) as error:  # or the kernel died, or hung
         cause = f"{error.ename}: {error.evalue}" if isinstance(error, CellExecutionError) else repr(error)
-        return f"{path.name} stopped with {cause}", "Install segwidgets again in a new environment."
+        return f"{path.name} stopped with {cause}", _REINSTALL
     return f"{path.name} runs", None
+
+
+def _widgets() -> Iterator[Finding]:
+    """Lessons leave some choices untried, and a choice may have a kernel of its own."""
+    from .. import widgets
+    from ..widgets.rehearsal import move_every_control
+
+    for name in filter(str.islower, widgets.__all__):
+        try:
+            move_every_control(getattr(widgets, name)())
+            yield f"widgets.{name} works", None
+        except AssertionError as error:
+            yield str(error), _REINSTALL
