@@ -2,7 +2,7 @@
 
 import inspect
 import math
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from ..metrics import accuracy
 from ..pictures.samples import add_noise
 from .chooser import PictureWidget
 from .controls import menu, slider
-from .figure import ORANGE, Figure, Panel, aspect
+from .figure import RED, Figure, Panel, aspect
 from .frame import Player, call
 
 _USUAL = {name: option.default for name, option in inspect.signature(ant_colony).parameters.items()}
@@ -32,13 +32,13 @@ COLONY = {
         "In each, the best ant lays pheromone",
     ),
     "alpha": (
-        "Pheromone weight α",
+        "Pheromone α",
         _USUAL["alpha"],
         (0, 8, 0.1),
         "Eq. 1: how much an ant follows earlier winners",
     ),
     "beta": (
-        "Closeness weight β",
+        "Closeness β",
         _USUAL["beta"],
         (0, 10, 0.1),
         "Eq. 1: how much an ant follows colour and position",
@@ -56,11 +56,11 @@ _HEAT = np.transpose(
 )
 
 
-def show_pheromone(panel: Panel, colony: Colony, columns: int, side: int = 130) -> None:
+def show_pheromone(panel: Panel, colony: Colony) -> None:
     """A small map for each cluster, on one scale, framed in the cluster's colour."""
-    pheromone = thumbnails(colony.pheromone, side)
+    pheromone = thumbnails(colony.pheromone, 160)
     maps = (pheromone * (255 / (pheromone.max() or 1))).astype(np.uint8)
-    cells = panel.split(math.ceil(len(maps) / columns), columns, 8)
+    cells = panel.tiles(len(maps), maps.shape[1:])
     for cell, levels, color in zip(cells, maps, (255 * colony.centers).astype(np.uint8), strict=False):
         cell.regions(levels, _HEAT.astype(np.uint8)).frame("#" + color.tobytes().hex(), 4)
 
@@ -74,6 +74,7 @@ class AntColonyWidget(Player, PictureWidget):
     """Play a colony's iterations, with its pheromone and every ant's solution. `.result` is the `Colony`."""
 
     title, default_picture = "Ant colony", "shapes"
+    showcase: ClassVar = {"noise": 0.2}
     noise = slider("Noise σ", 0.0, (0, 0.4, 0.01), "Gaussian noise added to each colour channel")
     variant = menu(*VARIANT)
     n_clusters, n_ants, n_iterations, alpha, beta, evaporation, deposit = (
@@ -106,11 +107,8 @@ class AntColonyWidget(Player, PictureWidget):
 
     def _summary(self, name: str, clusters: Any) -> tuple[str, np.ndarray, np.ndarray]:
         classes = clusters.classes
-        right = "" if self.truth is None else f": {self._accuracy(classes):.1%} right"
+        right = "" if self.truth is None else f": {accuracy(classes, self.truth):.1%} right"
         return name + right, classes, clusters.centers
-
-    def _accuracy(self, classes: np.ndarray) -> float:
-        return accuracy(classes, self.truth)
 
     def draw(self, figure: Figure) -> None:
         self._result = colony = self._colony()
@@ -121,27 +119,23 @@ class AntColonyWidget(Player, PictureWidget):
             noisy,
             self.n_clusters,
         )
-        picture, *panels = figure.row(ratio, ratio, ratio, height=250)
+        picture, *panels = figure.row(ratio, ratio, ratio, height=291)
         picture.titled("Picture").picture(noisy)
         for panel, (title, classes, centers) in zip(
             panels, (self._summary("The colony", colony), means), strict=True
         ):
             panel.titled(title).regions(classes, centers)
 
-        trails, ants = figure.row(None, None, height=min(175, 175 / ratio))
-        show_pheromone(
-            trails.titled("Pheromone τ for each cluster: bright is strong"),
-            colony,
-            max(3, math.ceil(self.n_clusters / 2)),
-        )
+        trails, ants = figure.row(None, None, height=min(172, 70 + 100 / ratio))
+        show_pheromone(trails.titled("Pheromone τ for each cluster: bright is strong"), colony)
         ants.titled(
-            "Each ant's solution, with the winner framed" if colony.steps else "The ants have not set out yet"
+            "Each ant's solution, with the winner in red" if colony.steps else "The ants have not set out yet"
         )
-        cells = ants.split(2, max(3, math.ceil(self.n_ants / 2))) if colony.steps else []
+        cells = ants.tiles(self.n_ants, noisy.shape) if colony.steps else []
         for ant, (cell, solution) in enumerate(zip(cells, thumbnails(colony.solutions, 100), strict=False)):
             cell.regions(solution, colony.history[-1].centers[ant])
             if ant == colony.winner:
-                cell.frame(ORANGE, 5)
+                cell.frame("#ffffff", 7).frame(RED, 5)
         self.caption = f"Iteration {colony.steps} of {colony.total}."
         if colony.steps:
             moved = colony.history[-1].changed

@@ -14,18 +14,41 @@ const PAGE = `
   </div>
   <pre class="sw-code" hidden></pre><input type="file" hidden>`;
 
-async function decode(form, [height, width], view) {
+async function decode(form, shape, view) {
   const [type, deflated] = form.split(" ");
   if (type === "jpeg") return createImageBitmap(new Blob([view]));
-  const buffer = deflated
-    ? await new Response(new Blob([view]).stream().pipeThrough(new DecompressionStream("deflate"))).arrayBuffer()
-    : view.buffer.slice(view.byteOffset, view.byteOffset + view.byteLength);
-  return Object.assign(new ARRAYS[type](buffer), { height, width });
+  const array = new ARRAYS[type](shape.reduce((a, b) => a * b)), bytes = new Uint8Array(array.buffer);
+  if (deflated) {
+    // A Blob or a Response would be shorter to write, but each costs a trip to another process.
+    const { readable, writable } = new DecompressionStream("deflate"), reader = readable.getReader();
+    writable.getWriter().write(view);
+    for (let filled = 0, part; filled < bytes.length; filled += part.length) bytes.set((part = (await reader.read()).value), filled);
+  } else bytes.set(new Uint8Array(view.buffer, view.byteOffset, view.byteLength));
+  return Object.assign(array, { height: shape[0], width: shape[1] });
+}
+
+// The colour of each label, and a line about one page unit wide wherever the group changes.
+function colorIn(labels, table, groups, pageWidth) {
+  const { width, height } = labels, image = new ImageData(width, height), reach = Math.ceil(width / pageWidth - 0.25) || 1;
+  const pixels = new Uint32Array(image.data.buffer), colors = new Uint32Array(table.buffer);
+  for (let i = 0; i < pixels.length; i++) pixels[i] = colors[labels[i]];
+  const clear = table[3] === 0; // Over a photograph, yellow beside black shows on any colour.
+  for (let y = 0; groups && y < height; y++)
+    for (let x = 0, i = y * width; x < width; x++, i++) {
+      const here = labels[i], right = x + reach < width ? i + reach : i, below = y + reach < height ? i + reach * width : i;
+      if (here === labels[right] && here === labels[below]) continue;
+      const other = groups[here] !== groups[labels[right]] ? right : groups[here] !== groups[labels[below]] ? below : 0;
+      if (other) pixels[i] = clear ? 0xff19e1ff : ((pixels[i] >>> 1) & 0x7f7f7f) | 0xff000000;
+      if (other && clear) pixels[other] = 0xff141414;
+    }
+  const canvas = Object.assign(document.createElement("canvas"), { width, height });
+  canvas.getContext("2d", { willReadFrequently: true }).putImageData(image, 0, 0);
+  return canvas;
 }
 
 // One function for each kind of mark.
 function painter(pen) {
-  const ink = getComputedStyle(pen.canvas).color, scratch = document.createElement("canvas");
+  const ink = getComputedStyle(pen.canvas).color;
   const use = (color, width) => {
     const alpha = { ink: 1, soft: 0.72, faint: 0.16 }[color];
     const style = alpha ? ink : color;
@@ -40,20 +63,10 @@ function painter(pen) {
   return {
     photo,
     regions(labels, table, groups, box) {
-      const { width, height } = labels, image = new ImageData(width, height);
-      const pixels = new Uint32Array(image.data.buffer), colors = new Uint32Array(table.buffer);
-      for (let y = 0, i = 0; y < height; y++) {
-        const down = y + 1 < height ? width : 0;
-        for (let x = 0; x < width; x++, i++) {
-          const here = labels[i], color = (pixels[i] = colors[here]);
-          if (!groups) continue;
-          const right = labels[x + 1 < width ? i + 1 : i];
-          if (groups[here] !== groups[right] || groups[here] !== groups[labels[i + down]])
-            pixels[i] = color >>> 24 < 255 ? 0xff19e1ff : 0xff141414; // yellow on a photograph, else black
-        }
-      }
-      Object.assign(scratch, { width, height }).getContext("2d", { willReadFrequently: true }).putImageData(image, 0, 0);
-      photo(scratch, box);
+      const { last } = table; // A picture that has not changed is not coloured in again.
+      if (last?.labels !== labels || last.groups !== groups)
+        table.last = { labels, groups, picture: colorIn(labels, table, groups, box[2]) };
+      photo(table.last.picture, box);
     },
     curve(points, map, color, width) {
       use(color, width);
@@ -100,8 +113,10 @@ function render({ model, el }) {
   function draw() {
     if (!frame) return;
     const [width, height] = frame.size, scale = ((canvas.clientWidth || width) * devicePixelRatio) / width;
-    Object.assign(canvas, { width: Math.round(width * scale), height: Math.round(height * scale) });
-    pen.scale(scale, scale);
+    const pixels = { width: Math.round(width * scale), height: Math.round(height * scale) };
+    if (canvas.width !== pixels.width || canvas.height !== pixels.height) Object.assign(canvas, pixels);
+    pen.setTransform(scale, 0, 0, scale, 0, 0);
+    pen.clearRect(0, 0, width + 1, height + 1);
     pen.lineJoin = "round";
     const paint = painter(pen);
     for (const [kind, ...rest] of frame.marks) paint[kind](...rest.map((v) => blobs.get(v?.blob) ?? v));

@@ -12,6 +12,8 @@ import traitlets
 from ..pictures.painting import encode
 from .figure import WIDTH, Figure
 
+_SMALL = 50_000  # bytes
+
 
 class Canvas(anywidget.AnyWidget):
     """The figure, its caption and the buttons under it."""
@@ -24,24 +26,25 @@ class Canvas(anywidget.AnyWidget):
     def __init__(self) -> None:
         super().__init__()
         self._keys = count()
-        # By id. Holding each array keeps its id from being used again; none may be changed in place.
-        self._held: dict[int, tuple[int, np.ndarray]] = {}
+        # Large arrays go by their id, which holding them keeps unique; none may be changed in place.
+        self._held: dict[Any, tuple[int, np.ndarray]] = {}
 
     def frame(self, figure: Figure, whole: bool, **fields: Any) -> tuple[dict[str, Any], list[bytes]]:
         """A message and its buffers. Unless it is to be `whole`, it leaves out what the last frame had."""
-        held: dict[int, tuple[int, np.ndarray]] = {}
+        held: dict[Any, tuple[int, np.ndarray]] = {}
         blobs, buffers = [], []
 
         def pack(kind: str, value: Any) -> Any:
             if not isinstance(value, np.ndarray):
                 return value
-            if id(value) not in held:
-                held[id(value)] = self._held.get(id(value)) or (next(self._keys), value)
-                if whole or id(value) not in self._held:
+            name = id(value) if value.nbytes > _SMALL else (kind, value.shape, value.tobytes())
+            if name not in held:
+                held[name] = self._held.get(name) or (next(self._keys), value)
+                if whole or name not in self._held:
                     form, content = _encoded(kind, value)
-                    blobs.append([held[id(value)][0], form, value.shape])
+                    blobs.append([held[name][0], form, value.shape])
                     buffers.append(content)
-            return {"blob": held[id(value)][0]}
+            return {"blob": held[name][0]}
 
         marks = [[pack(mark[0], value) for value in mark] for mark in figure.marks]
         self._held = held
@@ -55,7 +58,7 @@ def _encoded(kind: str, array: np.ndarray) -> tuple[str, bytes]:
         return "jpeg", encode(array, "jpeg")
     if array.dtype.kind == "f":
         return "float32", array.tobytes()
-    array = array.astype(np.min_scalar_type(array.max()), copy=False)
-    if array.nbytes < 50_000:
+    array = array.astype(np.min_scalar_type(int(array.max())), copy=False)
+    if array.nbytes < _SMALL:
         return array.dtype.name, array.tobytes()
     return f"{array.dtype.name} deflated", zlib.compress(array.tobytes(), 1)

@@ -16,13 +16,14 @@ from .controls import offer
 from .frame import UPLOAD_LIMIT, Widget, call
 
 WORKING_SIDE = 640
-_OWN = "own"
+_OWN = object()  # the menu's entry for the last picture that was not a sample
 
 
 class PictureWidget(Widget):
     """A widget that works on `image`. `truth` holds the true classes where they are known."""
 
     default_picture: ClassVar[str] = "coffee"
+    showcase: ClassVar[dict[str, Any]] = {}  # starting values that go with the default picture
 
     def __init__(
         self, image: Any = None, *, max_side: int = WORKING_SIDE, rng: int = 0, **start: Any
@@ -40,7 +41,7 @@ class PictureWidget(Widget):
         path.tooltip = "A file on the computer that runs Python, from the notebook's folder"
         upload.add_class("sw-upload")
         self._load(self.default_picture if image is None else image)
-        super().__init__(**start)
+        super().__init__(**(self.showcase if image is None else {}) | start)
         menu.observe(lambda change: self._busy or self.load(change.new), "value")
         path.observe(lambda change: change.new and self.load(Path(change.new.strip().strip('"'))), "value")
 
@@ -57,12 +58,12 @@ class PictureWidget(Widget):
         return [f"image = {self._source}"]
 
     def _load(self, source: Any, name: str | None = None) -> None:
-        word, side = source if isinstance(source, str) else None, self.max_side
-        if word in SAMPLES:
+        side = self.max_side
+        if isinstance(source, str) and source in SAMPLES:
             image, truth = sample(source, side), scene(source).truth if source in SCENES else None
             chosen = image, truth, call("sw.sample", repr(source), max_side=side), source
             self.chooser["picture"].value = source
-        elif word == _OWN:
+        elif source is _OWN:
             chosen = self._own
         else:
             source, truth = (source.image, source.truth) if isinstance(source, Scene) else (source, None)

@@ -1,5 +1,6 @@
 """Controls, declared once in a widget's class. Each becomes a keyword, an attribute and an ipywidget."""
 
+import math
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any
@@ -25,7 +26,7 @@ class Control:
         self.name = name
 
     def __get__(self, widget: Any, owner: type | None = None) -> Any:
-        return self if widget is None else widget.controls[self.name].value
+        return self if widget is None else tidy(widget.controls[self.name].value)
 
     def __set__(self, widget: Any, value: Any) -> None:
         self.put(widget.controls[self.name], value)
@@ -39,10 +40,7 @@ class Control:
         low, high, step = self.options
         if isinstance(step, int):
             return ipywidgets.IntSlider(self.default, low, high, step, **common)
-        digits = f".{len(str(step).partition('.')[2])}f"
-        return ipywidgets.FloatSlider(
-            self.default, min=low, max=high, step=step, readout_format=digits, **common
-        )
+        return rescale(ipywidgets.FloatSlider(self.default, min=low, max=high, **common), high, step)
 
     def put(self, control: Any, value: Any) -> None:
         """Set a value. A slider stretches to hold it, where ipywidgets would silently use another."""
@@ -55,6 +53,10 @@ class Control:
                 else number(self.name, value)
             )
             control.min, control.max = min(control.min, value), max(control.max, value)
+            if tidy((value - control.min) / control.step) % 1:  # The browser would move it to a whole step.
+                control.step = (
+                    1 if isinstance(value, int) else 10.0 ** -len(f"{value:f}".rstrip("0").partition(".")[2])
+                )
         control.value = value
 
 
@@ -69,6 +71,19 @@ def menu(text: str, default: Any, options: Iterable[Any], tooltip: str, when: Wh
 
 def tick_box(text: str, default: bool, tooltip: str, when: When | None = None) -> Any:
     return Control(text, default, tooltip, None, when)
+
+
+def tidy(value: Any) -> Any:
+    """0.3 for the 0.30000000000000004 that a slider sends."""
+    return round(value, 9) if isinstance(value, float) else value
+
+
+def rescale(control: Any, top: float, step: float | None = None) -> Any:
+    """Let a slider run up to `top`, by default in some hundreds of round steps."""
+    step = step or 10.0 ** math.floor(math.log10(top / 100))
+    control.max, control.step = tidy(math.ceil(tidy(top / step)) * step), step
+    control.readout_format = f".{max(-math.floor(math.log10(step)), 0)}f"
+    return control
 
 
 def offer(control: Any, text: str, value: Any) -> None:

@@ -1,6 +1,7 @@
 """Markov random fields at work: a race of schedules, de-noising, and segmenting from examples."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -112,10 +113,10 @@ class AnnealingWidget(_NoisyWidget):
     title, default_picture = "Annealing", "steps"
     left = menu("Left schedule", "geometric", _SCHEDULES, "How the temperature falls")
     right = menu("Right schedule", "quench", _SCHEDULES, "How the temperature falls")
-    temperature = slider("First temperature", 3.0, (0.1, 8, 0.1), "T at the first sweep; a quench stays at 0")
+    temperature = slider("Starting T", 3.0, (0.1, 8, 0.1), "T at the first sweep; a quench stays at 0")
     sweeps = slider("Sweeps", 40, (2, 200, 1), "The length of the race")
     rule = menu("Rule", "gibbs", {"Gibbs": "gibbs", "Metropolis": "metropolis"}, "How a pixel is updated")
-    noise = slider("Noise σ or p", 0.35, *(_NoisyWidget.noise.options, _NoisyWidget.noise.tooltip))
+    noise = replace(_NoisyWidget.noise, default=0.35)
 
     def __init__(
         self,
@@ -187,7 +188,7 @@ class AnnealingWidget(_NoisyWidget):
         ):
             panel.titled(title).legend({names[0]: BLUE, f"{names[1]} ": ORANGE})
             panel.chart("sweep", (0, last), span(*pair, [0] * (title[0] != "E")))
-            panel.segments([[(self.sweep, y) for y in span(*pair)]], SOFT, 1)
+            panel.segments([[(self.sweep, y) for y in span(*pair)]] * (self.sweep < last), SOFT, 1)
             for values, color in zip(pair, (BLUE, ORANGE), strict=True):
                 panel.curve(np.arange(len(values)) + (title[0] == "T"), values, color)
         energies = " and ".join(f"{run.energies[-1]:.4f}" for run in self._result)
@@ -214,9 +215,7 @@ class DenoisingWidget(_NoisyWidget):
     """Add noise, and scrub through `sweeps` sweeps that remove it. `.result` is the `Annealing` so far."""
 
     title, default_picture = "De-noising", "shapes"
-    levels = slider(
-        "Levels K", 5, *(getattr(_NoisyWidget.levels, key) for key in ("options", "tooltip", "when"))
-    )
+    levels = replace(_NoisyWidget.levels, default=5)
     sweep = slider("Sweep", 20, (0, 20, 1), "0 is each pixel's nearest level, before any neighbour has a say")
     curtain = slider(
         "Curtain", 0.5, (0, 1, 0.01), "Noisy on its left, cleaned on its right. You can drag it too"
@@ -387,7 +386,7 @@ class SupervisedWidget(PictureWidget):
             means, variances = self._result.means[:, channel, None], self._result.variances[:, channel, None]
             densities = np.exp(-((values - means) ** 2) / (2 * variances)) / np.sqrt(2 * np.pi * variances)
             panel.titled(f"Each class's Gaussian in {name}").chart(
-                f"{name} value", (0, 1), (0, densities.max())
+                f"{name} value", (0, 1), (0, 1.05 * densities.max())
             )
             for k, density in zip(used, densities, strict=True):
                 panel.curve(values, density, _hex(k))

@@ -58,6 +58,19 @@ class Panel:
             Panel(self.figure, left + x * across, top + y * down, across - gap, down - gap) for y, x in cells
         ]
 
+    def tiles(self, count: int, shape: Sequence[int]) -> list["Panel"]:
+        """`count` panels, as large as pictures of that shape can be."""
+        left, top, width, height = self.box
+        sizes = [
+            min((width + 8) / n - 8, ((height + 8) / -(-count // n) - 8) * shape[1] / shape[0])
+            for n in range(1, count + 1)
+        ]
+        columns, across = int(np.argmax(sizes)) + 1, max(*sizes, 1)
+        down, cells = across * shape[0] / shape[1], [divmod(k, columns) for k in range(count)]
+        return [
+            Panel(self.figure, left + x * (across + 8), top + y * (down + 8), across, down) for y, x in cells
+        ]
+
     def titled(self, title: str) -> Self:
         """Spend the top of the box on a title."""
         left, top, width, height = self.box
@@ -82,10 +95,15 @@ class Panel:
         self, labels: np.ndarray, colors: ArrayLike, groups: np.ndarray | None = None, touch: str = ""
     ) -> Self:
         """``colors[labels]``, grey, RGB or RGBA, with a line wherever ``groups[labels]`` changes."""
-        colors = to_bytes(np.asarray(colors)).reshape(len(np.asarray(colors)), -1)
+        colors = np.asarray(colors)
+        colors = to_bytes(colors).reshape(len(colors), -1)
         table = np.full((len(colors), 4), 255, np.uint8)
         table[:, : max(colors.shape[1], 3)] = colors
         return self.grid(labels.shape, touch)._mark("regions", labels, table, groups, self.box)
+
+    def outlines(self, labels: np.ndarray, groups: np.ndarray, touch: str = "") -> Self:
+        """Only the lines of `regions`, to lie over a photograph."""
+        return self.regions(labels, np.zeros((len(groups), 4), np.uint8), groups, touch)
 
     def chart(self, x_label: str, x: Span, y: Span, log_x: bool = False, log_y: bool = False) -> Self:
         """Axes. On a logarithmic one, the limits and all points are given as powers of ten."""
@@ -110,7 +128,7 @@ class Panel:
         self.box = [left, top + 16, width, height - 16]
         for name, color in entries.items():
             self._mark("box", [left, top + 4, 14, 4], color, 0).write(name, left + 18, top + 6, SOFT, 12)
-            left += 28 + 6.4 * len(name)
+            left += 32 + 6.4 * len(name)
         return self
 
     def curve(self, x: ArrayLike | None, y: ArrayLike, color: str, width: float = 2) -> Self:
@@ -132,7 +150,11 @@ class Panel:
         return self._mark("box", [left, top, right - left, bottom - top], color, width)
 
     def frame(self, color: str, width: float) -> Self:
-        return self._mark("box", self.box, color, width)
+        """A line just inside the box, or with no `width` a background."""
+        left, top, across, down = self.box
+        return self._mark(
+            "box", [left + width / 2, top + width / 2, across - width, down - width], color, width
+        )
 
     def text(self, text: str, point: Span, color: str = INK, size: float = 13) -> Self:
         return self.write(text, *self._page(point), color, size, "center")

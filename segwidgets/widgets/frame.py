@@ -14,7 +14,7 @@ import numpy as np
 from ..pictures.painting import encode
 from ..pictures.saving import encode_labels
 from .canvas import Canvas
-from .controls import Control
+from .controls import Control, tidy
 from .figure import BLUE, FAINT, INK, RED, SOFT, WIDTH, Figure, Panel
 from .snapshot import snapshot
 
@@ -41,7 +41,7 @@ class Widget:
     declared: ClassVar[dict[str, Control]]
     # Each button is a method of that name, with its docstring for a tooltip.
     actions: ClassVar[tuple[str, ...]] = ()
-    caption = note = ""
+    caption = note = _code = ""
     playing = False
     error: str | None = None
     _result: Any = None
@@ -72,7 +72,7 @@ class Widget:
         for name, value in start.items():
             setattr(self, name, value)
         for name, control in self.controls.items():
-            control.observe(lambda _, name=name: self._busy or self._on_control(name), "value")
+            control.observe(partial(self._on_control, name), "value")
         self.canvas.on_msg(self._on_message)
         self._busy = False
         with self.changing():
@@ -189,7 +189,7 @@ class Widget:
     def _frame(self, whole: bool) -> tuple[dict[str, Any], list[bytes]]:
         words = {"title": self.title, "caption": self.caption, "note": self.note, "error": self.error or ""}
         state = {"playing": self.playing, "tick": self._tick, "limit": UPLOAD_LIMIT}
-        return self.canvas.frame(self.figure, whole, code=getattr(self, "_code", ""), **words, **state)
+        return self.canvas.frame(self.figure, whole, code=self._code, **words, **state)
 
     def _button(self, name: str) -> Any:
         action = getattr(self, name)
@@ -198,9 +198,11 @@ class Widget:
         button.on_click(lambda _: action())
         return button
 
-    def _on_control(self, name: str) -> None:
-        with self.changing():
-            self.changed(name)
+    def _on_control(self, name: str, change: Any) -> None:
+        with self._lock:
+            if not self._busy and tidy(change.old) != tidy(change.new):
+                with self.changing():
+                    self.changed(name)
 
     def _on_message(self, canvas: Canvas, message: dict[str, Any], buffers: list[Any]) -> None:
         kind = message["kind"]

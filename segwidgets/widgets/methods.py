@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -16,7 +16,7 @@ from ..pipeline import METHODS, Segmentation, defaults, run_stages
 from ..support.checks import one_of
 from .ants import COLONY, VARIANT, show_pheromone
 from .chooser import WORKING_SIDE, PictureWidget
-from .controls import When, menu, offer, slider, tick_box
+from .controls import When, menu, offer, rescale, slider, tick_box
 from .figure import Figure, Panel, aspect
 from .frame import call, name_of
 from .regions import STYLE, show_costs, show_groups
@@ -58,7 +58,7 @@ def _first_stage(found: Any) -> Any:
 def _show_labels(panel: Panel, labels: np.ndarray, image: np.ndarray, style: str) -> None:
     each = np.arange(labels.max() + 1)
     if style == "outlines":
-        panel.picture(image).regions(labels, np.zeros((len(each), 4), np.uint8), each)
+        panel.picture(image).outlines(labels, each)
     elif style == "mean":
         panel.regions(labels, mean_colors(labels, image))
     else:  # Named after their first pixels, regions keep their colours when others come and go.
@@ -98,7 +98,7 @@ class PipelineWidget(PictureWidget):
         "Threshold", 14.0, (0, 50, 0.1), "Merges that cost less are made", _cut_by("threshold")
     )
     n_regions = slider("Regions", 12, (1, 200, 1), "Merging stops at this many", _cut_by("n_regions"))
-    n_colors = slider("Palette colours K", 24, (2, 48, 1), "The classes of the Potts model", _has("n_colors"))
+    n_colors = slider("Colours K", 24, (2, 48, 1), "The classes of the Potts model", _has("n_colors"))
     levels = slider("Grey levels K", 8, (2, 16, 1), "The classes of the Potts model", _has("levels"))
     coupling = slider(
         "Coupling 2J", 1.0, (0, 4, 0.05), "The price of neighbours that differ", _has("coupling")
@@ -114,7 +114,10 @@ class PipelineWidget(PictureWidget):
     )
     connectivity = menu("Connectivity", 4, [4, 8, "m"], "Which pixels touch", _has("connectivity"))
     refine = tick_box(
-        "Refine by homogeneity", True, "Eq. 14-17, after a cut by detail or threshold", _has("refine")
+        "Refine (Eq. 14-17)",
+        True,
+        "Merge further by homogeneity, after a cut by detail or threshold",
+        _has("refine"),
     )
 
     def __init__(
@@ -164,10 +167,14 @@ class PipelineWidget(PictureWidget):
 
     def _suit_threshold(self, found: Segmentation, keep: bool = False) -> None:
         """Each method has units of its own."""
-        slider, top = self.controls["threshold"], float(f"{1.5 * (found.at(0).threshold or 1):.2g}")
-        slider.max, slider.step, slider.readout_format = max(top, keep * slider.value), top / 500, ".3g"
-        if not keep:
-            self.threshold = float(f"{found.at(self.detail).threshold:.3g}")
+        control = self.controls["threshold"]
+        rescale(control, max(1.5 * (found.at(0).threshold or 1), keep * self.threshold))
+        start = (
+            self.threshold
+            if keep
+            else round((found.at(self.detail).threshold or 0) / control.step) * control.step
+        )
+        self.threshold = start
 
     def _options(self) -> dict[str, Any]:
         unused = {"detail", "threshold", "n_regions"} - {self.cut if self.base != "ants" else ""}
@@ -197,9 +204,7 @@ class PipelineWidget(PictureWidget):
         panels[0].titled("1. Picture").picture(image)
         if tree is None:
             colony = stages["colony"]
-            show_pheromone(
-                panels[1].titled("2. Pheromone for each cluster"), colony, 2 + (self.n_clusters > 4)
-            )
+            show_pheromone(panels[1].titled("2. Pheromone for each cluster"), colony)
             panels[2].titled(f"3. Clusters after {colony.steps} iterations").regions(
                 colony.classes, colony.centers
             )
@@ -264,7 +269,8 @@ class CompareWidget(PictureWidget):
     outcomes: a `Segmentation`, or a function's labels.
     """
 
-    title, default_picture = "Compare", "bridge"
+    title, default_picture = "Compare", "shapes"
+    showcase: ClassVar = {"noise": 0.15}
     noise = slider("Noise σ", 0.0, (0, 0.4, 0.01), "Gaussian noise added to each colour channel")
     style = menu(STYLE[0], "outlines", STYLE[2], "The same for both sides")
     left = menu("Left method", "mst", _SIDE_NAMES, "What runs on the left")
@@ -329,9 +335,9 @@ class CompareWidget(PictureWidget):
                 self.stage(side, lambda *given, lane=lane: lane.update(*given, {}, 0), noisy, method)
                 continue
             self._stages.pop(side, None)
-            # Loading a method's kernels is no part of its time, so that happens on a scrap of the picture.
+            # Loading a method's kernels is no part of its time, so each method runs once off the clock.
             self.stage(
-                f"warm {method}", lambda method: run_stages(noisy[:16, :16].copy(), method, {}), method
+                f"warm {method}", lambda method: run_stages(noisy, method, {}, steps=1).n_regions, method
             )
             lane.update(noisy, method, options, steps)
         self.playing = any(lane.running for lane in self._lanes.values())
@@ -366,7 +372,12 @@ class CompareWidget(PictureWidget):
             _show_labels(panels[2].titled("The truth"), renumber(truths[0])[0], self._noisy, self.style)
         for panel, (side, lane) in zip(panels, self._lanes.items(), strict=False):
             labels, name = getattr(lane.found, "labels", lane.found), self._name(getattr(self, side))
-            _show_labels(panel.titled(name), labels, self._noisy, self.style)
+            _show_labels(
+                panel.titled(name[0].upper() + name[1:] if name in _SIDE_NAMES else name),
+                labels,
+                self._noisy,
+                self.style,
+            )
             (left, top, _, height), busy = panel.box, ", still running" * lane.running
             panel.write(
                 f"{labels.max() + 1:,} regions in {1000 * lane.seconds:,.0f} ms{busy}",

@@ -16,7 +16,7 @@ from ..algorithms.tree import MergeTree, connect, kruskal, minimum_spanning_tree
 from ..pictures.painting import distinct_colors, paint, to_bytes
 from ..support.checks import label_image
 from .chooser import WORKING_SIDE, PictureWidget
-from .controls import menu, offer, slider, tick_box
+from .controls import menu, offer, rescale, slider, tick_box
 from .figure import BLUE, GREEN, ORANGE, RED, SOFT, YELLOW, Figure, Panel, aspect, span
 from .frame import Player, call, name_of
 
@@ -32,7 +32,7 @@ _SWEEPS = 6
 def show_groups(panel: Panel, graph: RegionGraph, groups: np.ndarray, style: str, touch: str = "") -> None:
     """Draw a graph's regions merged into `groups`. Only tables travel: the labels are sent once."""
     if style == "outlines":
-        panel.picture(graph.image).regions(graph.labels, np.zeros((len(groups), 4), np.uint8), groups, touch)
+        panel.picture(graph.image).outlines(graph.labels, groups, touch)
     else:
         panel.regions(
             graph.labels, group_colors(graph, groups, style), groups if style == "mean" else None, touch
@@ -180,7 +180,10 @@ class LabelingWidget(Player, PictureWidget):
         # A region keeps the name of its first pixel, so that its number and colour outlast every step.
         shown = np.where(labels < 0, 0, np.where(self.grid == 0, 1, labels + 2))
         colors = np.vstack(
-            [np.array([[150] * 3, [236] * 3], np.uint8), distinct_colors(np.arange(labels.size))]
+            [
+                np.array([[150] * 3, [236] * 3], np.uint8),
+                distinct_colors(np.arange(labels.size)) // 3 * 2 + 70,
+            ]
         )
         progress.titled("Labels so far: each region is named after its first pixel").regions(shown, colors)
         for panel in drawing, progress:
@@ -207,7 +210,7 @@ class LabelingWidget(Player, PictureWidget):
         photo, regions = figure.row(*[aspect(self.image)] * 2)
         photo.titled("Hover over either picture").picture(self.image, "hover")
         chosen = np.arange(graph.n_regions) == region
-        photo.regions(graph.labels, np.zeros((graph.n_regions, 4), np.uint8), chosen)
+        photo.outlines(graph.labels, chosen)
         regions.titled(f"{graph.n_regions:,} regions: this one in yellow, its neighbours in blue")
         regions.regions(
             graph.labels, _tinted(graph.rgb, (region, YELLOW), (neighbors, BLUE)), chosen, "hover"
@@ -315,7 +318,7 @@ class MergeTreeWidget(Player, _GraphWidget):
         "Kruskal's weights are fixed; agglomerative costs are worked out again after each merge",
     )
     threshold = slider(
-        "Threshold", 12.0, (0, 50, 0.01), "Edges lighter than this merge their regions", _by_kruskal
+        "Threshold", 12.0, (0, 50, 0.1), "Edges lighter than this merge their regions", _by_kruskal
     )
     n_regions = slider(
         "Regions left", 12, (1, 100, 1), "Merging stops here", lambda self: not _by_kruskal(self)
@@ -354,11 +357,10 @@ class MergeTreeWidget(Player, _GraphWidget):
         if _by_kruskal(self):
             run = kruskal(graph)
             tree, order, accepted = run.tree, run.order, run.accepted
-            top = round(float(tree.weights.max(initial=0)) * 1.02 + 0.01, 2)
-            first = "built" not in self._stages and method == "mst"
-            self.controls["threshold"].max = max(top, self.threshold * first)
-            if method == "distance" and self.threshold == top:  # The student's units are not ours.
-                self.threshold = round(float(np.quantile(np.append(tree.weights, 0), 0.8)), 2)
+            control, top = self.controls["threshold"], 1.02 * float(tree.weights.max(initial=0)) or 1
+            if method == "distance" and self.threshold > top:  # The student's units are not ours.
+                control.value = float(f"{np.quantile(np.append(tree.weights, 0), 0.8):.2g}")
+            self.threshold = rescale(control, max(top, self.threshold)).value
         else:
             tree = agglomerate(graph, self._hooks["cost"] if method == "cost" else None).tree
             order, accepted = np.arange(len(graph.edges)), np.zeros(len(graph.edges), bool)
@@ -385,11 +387,10 @@ class MergeTreeWidget(Player, _GraphWidget):
         return int(weights.searchsorted(np.float32(self.threshold))) if self._seen is None else self._seen
 
     def rewind(self) -> None:
-        self._seen, self.threshold, self.n_regions = (
-            0,
-            0,
-            self.n_regions if _by_kruskal(self) else self.tree.graph.n_regions,
-        )
+        if _by_kruskal(self):
+            self._seen, self.threshold = 0, 0
+        else:
+            self.n_regions = self.tree.graph.n_regions
 
     def at_end(self) -> bool:
         return not self._state()[2][self._position() :].any() if _by_kruskal(self) else self.n_regions == 1
@@ -401,7 +402,8 @@ class MergeTreeWidget(Player, _GraphWidget):
             self.n_regions = max(self.n_regions - min(stride, 1 + self.n_regions // 30), 1)
         elif len(weights):
             self._seen = min(self._position() + stride, len(weights))
-            self.threshold = min(float(weights[self._seen - 1]), self.controls["threshold"].max)
+            control = self.controls["threshold"]
+            control.value = round(weights[self._seen - 1].item() / control.step) * control.step
         return not self.at_end()
 
     def draw(self, figure: Figure) -> None:
@@ -415,7 +417,7 @@ class MergeTreeWidget(Player, _GraphWidget):
         network.titled(f"The graph: {graph.n_regions:,} regions, {len(edges):,} edges")
         network.picture(self.stage("dim", lambda image: 0.55 * image, self.image))
         network.segments(others, "#9a9a9a", width / 2, slice(rejected, None)).segments(
-            others, "#ff5a45", 1, slice(rejected)
+            others, "#ff5a45", width, slice(rejected)
         )
         network.segments(branches, "#6cc4ff", width, slice(merged, None)).segments(
             branches, YELLOW, width, slice(merged)
@@ -469,11 +471,13 @@ class HomogeneityWidget(_GraphWidget):
     measure = menu(
         "Eq. 14: σ is",
         "deviation",
-        {"standard deviation": "deviation", "as printed": "printed"},
+        {"the deviation": "deviation", "as printed": "printed"},
         "As printed, σ is divided by the root of the region's size",
     )
     shared_beta = tick_box("One β for all", False, "Eq. 17 over all merges, not over each region's own")
-    strict = tick_box("Cancel only above β", False, "Eq. 16 as printed. The last merge then always passes")
+    strict = tick_box(
+        "Strict Eq. 16", False, "Cancel only above β, as printed. The last merge then always passes"
+    )
 
     def begin(self) -> None:
         self._spot = self.image.shape[0] // 3, self.image.shape[1] // 2
@@ -504,9 +508,9 @@ class HomogeneityWidget(_GraphWidget):
             row = history.merge[kept.argmin()]
             sides = connect(pairs[:row], len(pairs) + 1)
             other = np.isin(sides, sides[pairs[row]]) & (sides != sides[region])
-            tints.append((other[groups], RED))
+            tints.append((other[groups], BLUE))
             self.caption += (
-                f"Its merge number {kept.argmin() + 1}, with the red area, is the first to be cancelled: it changes "
+                f"Its merge number {kept.argmin() + 1}, with the blue area, is the first to be cancelled: it changes "
                 f"the larger side's σ by {merges.change[row]:.3g}, and that side's β is {merges.beta[row]:.3g}."
             )
 
@@ -525,11 +529,12 @@ class HomogeneityWidget(_GraphWidget):
             *x, span(sigmas, [0])
         )
         spread.curve(None, sigmas, BLUE).dots(np.column_stack([np.arange(len(sigmas)), sigmas]), BLUE, 3)
-        changes.titled("Change in σ (Eq. 15)").legend(
-            {"kept": GREEN, "cancelled": RED, "its β (Eq. 17)": ORANGE}
-        )
-        changes.chart(*x, span(history.change, [0, beta])).segments([[(end, beta) for end in x[1]]], ORANGE)
-        tops = np.column_stack([np.arange(len(kept)) + 1, history.change])
+        judged, numbers = merges[history.merge], np.arange(len(kept)) + 1
+        changes.titled("The larger side's change in σ (Eq. 15)")
+        changes.legend({"kept": GREEN, "cancelled": RED, "that side's β (Eq. 17)": ORANGE})
+        changes.chart(*x, span(judged.change, judged.beta, [0])).curve(numbers, judged.beta, ORANGE)
+        tops = np.column_stack([numbers, judged.change])
+        changes.dots(np.column_stack([numbers, judged.beta]), ORANGE, 2)
         for chosen, color in (tops[kept], GREEN), (tops[~kept], RED):
             changes.segments(np.stack([chosen * [1, 0], chosen], 1), color).dots(chosen, color, 3)
 

@@ -11,7 +11,7 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from ..pictures.painting import to_bytes
-from .figure import FAINT, INK, SOFT, WIDTH
+from .figure import BLUE, FAINT, GREEN, INK, ORANGE, RED, SOFT, WIDTH
 
 _ZOOM = 2  # Pillow does not smooth its lines, so draw large and shrink.
 _MARGIN = 10
@@ -25,10 +25,11 @@ def snapshot(sections: Iterable[tuple[list[list[Any]], float]]) -> bytes:
         np.pad(np.vstack(pages), [(_MARGIN, _MARGIN)] * 2 + [(0, 0)], constant_values=255)
     )
     # 256 colours make the file a third of the size. Median cut serves the photographs, which have
-    # the most pixels, and the octree the thin curves that it would overlook.
-    parts = whole.quantize(176), whole.quantize(72, Image.Quantize.FASTOCTREE)
+    # the most pixels, and the octree the small things that it would overlook.
+    parts = whole.reduce(2).quantize(176), whole.quantize(64, Image.Quantize.FASTOCTREE)
+    inks = bytes.fromhex("".join(["#ffffff", *_THEME.values(), BLUE, ORANGE, GREEN, RED]).replace("#", ""))
     palette = Image.new("P", (1, 1))
-    palette.putpalette([255] * 3 + [value for part in parts for value in part.getpalette() or []][: 3 * 248])
+    palette.putpalette(inks + b"".join(bytes(part.getpalette() or []) for part in parts))
     file, indexed = io.BytesIO(), whole.quantize(palette=palette, dither=Image.Dither.NONE)
     indexed.paste(0, mask=Image.fromarray(np.asarray(whole).min(axis=2) > 251))  # the page stays pure white
     indexed.save(file, "png")
@@ -62,11 +63,15 @@ class _Page:
     def regions(self, labels: np.ndarray, table: np.ndarray, groups: Any, box: list[float]) -> None:
         pixels = table.take(labels, axis=0)
         if groups is not None:
-            merged = groups.take(labels)
-            edges = np.diff(merged, axis=0, append=merged[-1:]) | np.diff(merged, append=merged[:, -1:])
-            pixels[edges != 0] = np.where(
-                pixels[edges != 0, 3:] < 255, (255, 225, 25, 255), (20, 20, 20, 255)
-            )
+            merged, reach = groups.take(labels), max(int(np.ceil(labels.shape[1] / box[2] - 0.25)), 1)
+            inner, outer = np.zeros((2, *labels.shape), bool)
+            for here, there in (np.s_[:-reach], np.s_[reach:]), (np.s_[:, :-reach], np.s_[:, reach:]):
+                inner[here] |= merged[here] != merged[there]
+                outer[there] |= merged[here] != merged[there]
+            if table[0, 3]:
+                pixels[inner, :3] //= 2
+            else:
+                pixels[outer], pixels[inner] = (20, 20, 20, 255), (255, 225, 25, 255)
         self.photo(pixels, box)
 
     def curve(self, points: np.ndarray, to_page: list[float], color: str, width: float) -> None:

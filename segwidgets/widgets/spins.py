@@ -187,13 +187,12 @@ class NeighborhoodsWidget(Widget):
                 sites.text(arrow, site, ink, 18)
         sites.dots([(3, 3)], RED, 18).text("?", (3, 3), "#ffffff", 18)
 
-        side = min(int(np.ceil(len(shapes) ** 0.5)), 5)
-        shown = np.unique(np.linspace(0, len(shapes) - 1, side**2).round().astype(int))
+        shown = np.unique(np.linspace(0, len(shapes) - 1, 25).round().astype(int))
         gallery.titled(
             f"{len(shapes):,} shapes of clique" + f" ({len(shown)} shown)" * (len(shown) < len(shapes))
         )
         reach = int(self.r**0.5) + 1
-        for panel, index in zip(gallery.split(side, side), shown, strict=False):
+        for panel, index in zip(gallery.tiles(len(shown), (1, 1)), shown, strict=True):
             points = np.array(shapes[index]) - np.min(shapes[index], axis=0)
             panel.grid((reach, reach)).frame(FAINT, 0)
             panel.segments(points[np.transpose(np.triu_indices(len(points), 1))], BLUE, 1.5)
