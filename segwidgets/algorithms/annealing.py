@@ -176,7 +176,8 @@ class Annealing(Stepper, Pictured):
 
 def _plan(schedule: Schedule, sweeps: int, repeats: int, budget: int | None) -> np.ndarray:
     """The temperature of every sweep."""
-    if callable(schedule):
+    # One of our own schedules, given without its arguments, goes on to the error that shows how to call it.
+    if callable(schedule) and getattr(schedule, "__module__", None) != schedules.__name__:
         schedule = [schedule(k) for k in range(whole_number("sweeps", sweeps, 0, schedules.MAX_SWEEPS))]
     given = np.asarray(schedule)
     if given.ndim != 1 or given.dtype.kind not in "iuf" or not (np.isfinite(given) & (given >= 0)).all():
