@@ -15,7 +15,14 @@ from PIL import Image
 
 HERE = Path(__file__).parent
 TOLERANCE = 0.05  # of an array's range
-MOVE_CONTROLS = f"import runpy; runpy.run_path({str(HERE / 'move_controls.py')!r}, run_name='__main__');"
+MOVE_CONTROLS = """
+import sys
+sys.path.append({folder!r})
+import widget_tools
+assert len(live := widget_tools.live_widgets()) >= {count}, "A widget did not last to the lesson's end"
+for widget in live:
+    widget_tools.move_every_control(widget)
+"""
 
 
 def pytest_configure(config):
@@ -27,7 +34,9 @@ def pytest_make_collect_report(collector):
     """One more cell ends each lesson, so its widgets are used after everything else has run."""
     report = yield
     if isinstance(collector, IPyNbFile) and report.passed:
-        cell = nbformat.v4.new_code_cell(MOVE_CONTROLS, execution_count=0)
+        count = sum("\nsw.widgets." in f"\n{item.cell.source}" for item in report.result)
+        source = MOVE_CONTROLS.format(folder=str(HERE), count=count)
+        cell = nbformat.v4.new_code_cell(source, execution_count=0)
         options = {"skip": False, "check": False, "check_exception": False}
         report.result.append(
             IPyNbCell.from_parent(

@@ -1,0 +1,50 @@
+import networkx as nx
+import numpy as np
+
+from . import wrong
+
+
+@wrong("6.1", "Take the root")
+def squared(one, other):
+    return np.sum((one - other) ** 2)
+
+
+@wrong("6.2", "through a third")
+def copies_one_label(n, edges, threshold):
+    groups = list(range(n))
+    for u, v, weight in edges:
+        if weight < threshold:
+            groups[v] = groups[u]
+    return groups
+
+
+@wrong("6.2", "equals the threshold")
+def merges_ties(n, edges, threshold):
+    groups = np.arange(n)
+    for u, v, weight in edges:
+        if weight <= threshold:
+            groups[groups == groups[v]] = groups[u]
+    return groups
+
+
+@wrong("6.3", "count for less")
+def equation_12(one, other):
+    return np.linalg.norm(one - other)
+
+
+@wrong("6.3", "Keep a little of the lightness")
+def drops_lightness(one, other):
+    return np.linalg.norm((one - other)[1:])
+
+
+@wrong("6.4", "do not add up")
+def shortest_path(n, edges, start, goal):
+    return nx.dijkstra_path_length(nx.Graph((u, v, {"weight": w}) for u, v, w in edges), start, goal)
+
+
+@wrong("6.4", "long way round")
+def heaviest_on_the_shortest_path(n, edges, start, goal):
+    graph = nx.Graph((u, v, {"weight": w}) for u, v, w in edges)
+    return max(
+        graph.edges[edge]["weight"] for edge in nx.utils.pairwise(nx.dijkstra_path(graph, start, goal))
+    )

@@ -1,0 +1,45 @@
+import numpy as np
+
+from . import wrong
+
+
+@wrong("7.1", "not their mean")
+def grey_for_value(image, inside):
+    return image.mean(axis=2)[inside].std()
+
+
+@wrong("7.1", "only the pixels")
+def whole_picture(image, inside):
+    return image.max(axis=2).std()
+
+
+@wrong("7.2", "absolute value")
+def signed_changes(sigmas):
+    return np.diff(sigmas) > np.diff(sigmas).mean()
+
+
+@wrong("7.2", "strict")
+def cancels_ties(sigmas):
+    changes = np.abs(np.diff(sigmas))
+    return changes >= changes.mean()
+
+
+@wrong("7.3", "its own mean")
+def one_mean(colors):
+    return colors.std()
+
+
+@wrong("7.3", "Square the distances")
+def mean_distance(colors):
+    return np.linalg.norm(colors - colors.mean(axis=0), axis=1).mean()
+
+
+@wrong("7.4", "gap between the means")
+def pools_the_variances(one, other):
+    size, mean, variance = sum(np.array([n, n * mu, n * sigma**2]) for n, mu, sigma in (one, other))
+    return size, mean / size, np.sqrt(variance / size)
+
+
+@wrong("7.4", "Weight each mean")
+def averages_the_means(one, other):
+    return one[0] + other[0], (one[1] + other[1]) / 2, np.std([one[1], other[1]])
