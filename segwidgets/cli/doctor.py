@@ -108,7 +108,7 @@ def _run_lesson(path: Path) -> Finding:
     from nbclient.exceptions import CellExecutionError
 
     try:
-        execute(nbformat.read(path, 4), str(path.parent), kernel_name="python3", timeout=600)
+        execute(nbformat.read(path, 4), str(path.parent), timeout=600, extra_arguments=["--log-level=ERROR"])
     except (CellExecutionError, RuntimeError, TimeoutError) as error:  # or the kernel died, or hung
         cause = f"{error.ename}: {error.evalue}" if isinstance(error, CellExecutionError) else repr(error)
         return f"{path.name} stopped with {cause}", _REINSTALL
