@@ -41,7 +41,13 @@ class RegionGraph(Pictured):
     @cached_property
     def centroids(self) -> np.ndarray:
         """Each region's mean (row, column)."""
-        sums = [np.bincount(self.labels.ravel(), axis.ravel()) for axis in np.indices(self.labels.shape)]
+        # Summed over the runs of one label along each row, which are far fewer than the pixels.
+        begins = np.ones(self.labels.shape, bool)
+        begins[:, 1:] = self.labels[:, 1:] != self.labels[:, :-1]
+        starts = np.flatnonzero(begins)
+        lengths, (rows, columns) = np.diff(starts, append=begins.size), np.divmod(starts, begins.shape[1])
+        middles = rows, columns + (lengths - 1) / 2
+        sums = [np.bincount(self.labels.take(starts), lengths * middle) for middle in middles]
         return np.transpose(sums) / self.sizes[:, None]
 
     def pixels(self, region: int) -> np.ndarray:
