@@ -2,12 +2,12 @@
 
 import inspect
 import math
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import numpy as np
 
 from ..algorithms.colony import Colony, ant_colony
-from ..algorithms.kmeans import kmeans
+from ..algorithms.kmeans import KMeans, kmeans
 from ..metrics import accuracy
 from ..pictures.samples import add_noise
 from .chooser import PictureWidget
@@ -51,6 +51,7 @@ COLONY = {
     ),
     "deposit": ("Deposit Q", _USUAL["deposit"], (0, 5, 0.1), "Eq. 4: how much pheromone the winner lays"),
 }
+_OPTIONS = *COLONY, "variant", "rng"
 _HEAT = np.transpose(
     [np.interp(range(256), (0, 128, 255), ramp) for ramp in ((16, 190, 252), (10, 54, 246), (48, 110, 170))]
 )
@@ -94,43 +95,32 @@ class AntColonyWidget(Player, PictureWidget):
         return self._colony().done
 
     def advance(self) -> bool:
+        self._rival().step(3)
         return not self._colony().step().done
 
     def _noisy(self) -> np.ndarray:
         return self.stage("noisy", add_noise, self.image, self.noise, self.rng)
 
-    def _options(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in (*COLONY, "variant", "rng")}
-
     def _colony(self) -> Colony:
-        return self.stage("colony", ant_colony, self._noisy(), **self._options(), run=False)
+        return self.stage("colony", ant_colony, self._noisy(), **self.values(*_OPTIONS), run=False)
 
-    def _summary(self, name: str, clusters: Any) -> tuple[str, np.ndarray, np.ndarray]:
-        classes = clusters.classes
-        right = "" if self.truth is None else f": {accuracy(classes, self.truth):.1%} right"
-        return name + right, classes, clusters.centers
+    def _rival(self) -> KMeans:
+        return self.stage("k-means", kmeans, self._noisy(), self.n_clusters, rng=self.rng, run=False)
 
     def draw(self, figure: Figure) -> None:
         self._result = colony = self._colony()
         noisy, ratio = self._noisy(), aspect(self.image)
-        means = self.stage(
-            "k-means",
-            lambda *given: self._summary("k-means", kmeans(*given, rng=self.rng)),
-            noisy,
-            self.n_clusters,
-        )
-        picture, *panels = figure.row(ratio, ratio, ratio, height=291)
+        picture, ours, theirs = figure.row(ratio, ratio, ratio, height=291)
         picture.titled("Picture").picture(noisy)
-        for panel, (title, classes, centers) in zip(
-            panels, (self._summary("The colony", colony), means), strict=True
-        ):
-            panel.titled(title).regions(classes, centers)
+        rival = self._rival().run() if colony.done else self._rival()
+        for panel, name, clusters in (ours, "The colony", colony), (theirs, "k-means", rival):
+            classes = self.stage(f"{name} classes", lambda run, _: run.classes, clusters, clusters.steps)
+            right = "" if self.truth is None else f": {accuracy(classes, self.truth):.1%} right"
+            panel.titled(name + right).regions(classes, clusters.centers)
 
         trails, ants = figure.row(None, None, height=min(172, 70 + 100 / ratio))
         show_pheromone(trails.titled("Pheromone τ for each cluster: bright is strong"), colony)
-        ants.titled(
-            "Each ant's solution, with the winner in red" if colony.steps else "The ants have not set out yet"
-        )
+        ants.titled("Each ant's solution, the winner in red" if colony.steps else "No ant has set out yet")
         cells = ants.tiles(self.n_ants, noisy.shape) if colony.steps else []
         for ant, (cell, solution) in enumerate(zip(cells, thumbnails(colony.solutions, 100), strict=False)):
             cell.regions(solution, colony.history[-1].centers[ant])
@@ -144,6 +134,6 @@ class AntColonyWidget(Player, PictureWidget):
             )
 
     def recipe(self) -> list[str]:
-        colony = call("sw.ant_colony", "noisy", **self._options(), run=False)
+        colony = call("sw.ant_colony", "noisy", **self.values(*_OPTIONS), run=False)
         noisy = f"noisy = sw.add_noise(image, {self.noise}, rng={self.rng})"
         return [*super().recipe(), noisy, f"result = {colony}.step({self._result.steps})"]

@@ -24,6 +24,7 @@ class PictureWidget(Widget):
 
     default_picture: ClassVar[str] = "coffee"
     showcase: ClassVar[dict[str, Any]] = {}  # starting values that go with the default picture
+    _own: tuple[Any, ...]
 
     def __init__(
         self, image: Any = None, *, max_side: int = WORKING_SIDE, rng: int = 0, **start: Any
@@ -42,8 +43,8 @@ class PictureWidget(Widget):
         upload.add_class("sw-upload")
         self._load(self.default_picture if image is None else image)
         super().__init__(**(self.showcase if image is None else {}) | start)
-        menu.observe(lambda change: self._busy or self.load(change.new), "value")
-        path.observe(lambda change: change.new and self.load(Path(change.new.strip().strip('"'))), "value")
+        menu.observe(lambda change: None if self._busy else self.load(change.new), "value")
+        path.observe(lambda change: self.load(Path(change.new.strip(' "'))) if change.new else None, "value")
 
     def prepare(self) -> list[Any]:
         return list(self.chooser.values())

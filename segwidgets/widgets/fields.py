@@ -15,7 +15,7 @@ from ..pictures.samples import SAMPLES, add_noise, flip_bits, sample
 from .chooser import WORKING_SIDE, PictureWidget
 from .controls import menu, offer, slider
 from .figure import BLUE, ORANGE, SOFT, YELLOW, Figure, aspect, span
-from .frame import Player, call, name_of
+from .frame import Player, call, counted, name_of
 
 _COUPLING = "Coupling 2J", 1.0, (0, 4, 0.05), "The price of each pair of neighbours that differ"
 _NEIGHBORS = "Neighbours", 8, [4, 8], "8 adds the diagonals: the paper's second order"
@@ -71,7 +71,7 @@ class _NoisyWidget(Player, PictureWidget):
         return self.stage("noisy", lambda *given: to_gray(add_noise(*given)), gray, self.noise, self.rng)
 
     def _start(self, name: str, noisy: np.ndarray, **options: Any) -> _Run:
-        options |= {"coupling": self.coupling, "neighbors": self.neighbors, "rng": self.rng}
+        options |= self.values("coupling", "neighbors", "rng")
         function, given = (
             (mrf.denoise, self._levels) if self.model == "gray" else (mrf.denoise_binary, self.noise)
         )
@@ -81,7 +81,7 @@ class _NoisyWidget(Player, PictureWidget):
         panel.picture(self.stage("shown", lambda noisy: noisy.astype(np.float32), noisy), **options)
 
     def _recipe(self, schedule: str, sweep: int, **options: Any) -> str:
-        options |= {"coupling": self.coupling, "neighbors": self.neighbors, "rng": self.rng, "budget": sweep}
+        options |= self.values("coupling", "neighbors", "rng") | {"budget": sweep}
         function, given = (
             ("denoise", list(self._levels)) if self.model == "gray" else ("denoise_binary", self.noise)
         )
@@ -256,20 +256,23 @@ class DenoisingWidget(_NoisyWidget):
             min(self.sweep, last),
         )
         picture, charts = figure.row(aspect(noisy), None, height=380)
-        picture.titled(f"Noisy on the left, after {sweep} sweeps on the right").regions(
+        picture.titled(f"Noisy on the left, after {counted(sweep, 'sweep')} on the right").regions(
             run.classes[sweep], self._levels
         )
         self._show_noisy(picture, noisy, touch="drag", share=self.curtain)
         height, at = len(noisy), self.curtain * noisy.shape[1] - 0.5
         picture.segments([[(-0.5, at), (height - 0.5, at)]], YELLOW, 3).dots([(height / 2, at)], YELLOW, 11)
         picture.text("↔", (height / 2, at), "#000000", 15)
-        curves = ("Energy per pixel", run.annealing.energies, BLUE), ("Wrong pixels, %", run.errors, ORANGE)
+        curves: Any = (
+            ("Energy per pixel", run.annealing.energies, BLUE),
+            ("Wrong pixels, %", run.errors, ORANGE),
+        )
         for panel, (title, values, color) in zip(charts.split(2), curves, strict=True):
             panel.titled(title).chart("sweep", (0, last), span(values, [0] * (color == ORANGE)))
             panel.curve(None, values, color).dots([(sweep, values[sweep])], color, 6)
         self.caption = (
             f"{run.errors[0]:.1f}% of the pixels start at another level than in the clean picture; "
-            f"after {sweep} sweeps, {run.errors[sweep]:.1f}%."
+            f"after {counted(sweep, 'sweep')}, {run.errors[sweep]:.1f}%."
         )
 
     def recipe(self) -> list[str]:
@@ -277,6 +280,7 @@ class DenoisingWidget(_NoisyWidget):
         return [*super().recipe(), f"result = {self._recipe(schedule, self.sweep)}"]
 
 
+_EXAMPLE_OPTIONS = "sweeps", "coupling", "neighbors", "rng"
 _CLASSES = ["blue", "orange", "green", "pink", "sky blue", "red"]
 # Starting rectangles as (class, top, left, bottom, right), in hundredths of the picture's sides.
 _ANY_EXAMPLES = [(0, 2, 2, 14, 14), (1, 40, 40, 55, 55)]
@@ -306,7 +310,8 @@ class SupervisedWidget(PictureWidget):
         **start: Any,
     ) -> None:
         self._boxes: tuple[tuple[int, ...], ...] = ()
-        self._given, self._dragged = None, None  # type: Any, Any
+        self._given: Any = None
+        self._dragged: Any = None
         if rectangles is not None:  # They are measured on the picture before it is shrunk.
             named = image is None or (isinstance(image, str) and image in SAMPLES)
             whole = sample(image or "coffee") if named else load_image(getattr(image, "image", image))
@@ -356,20 +361,11 @@ class SupervisedWidget(PictureWidget):
             [box[1:] for box in self._boxes if box[0] == k] for k in sorted({box[0] for box in self._boxes})
         ]
 
-    def _options(self) -> dict[str, Any]:
-        return {
-            "sweeps": self.sweeps,
-            "coupling": self.coupling,
-            "neighbors": self.neighbors,
-            "rng": self.rng,
-        }
-
     def draw(self, figure: Figure) -> None:
         examples, outcome = figure.row(*[aspect(self.image)] * 2)
         examples.titled("Drag a rectangle over each kind of thing").picture(self.image, "drag")
         for k, top, left, bottom, right in filter(None, [*self._boxes, self._dragged]):
-            for color, width in ("#ffffff", 5), (_hex(k), 3):
-                examples.rectangle((top - 0.5, left - 0.5), (bottom - 0.5, right - 0.5), color, width)
+            examples.cells(top, left, bottom, right, "#ffffff", 5).cells(top, left, bottom, right, _hex(k), 3)
         charts = figure.row(None, None, None, height=140)
         if not self._boxes:
             self._result, self.caption = None, "Choose a class, and drag a rectangle on the picture."
@@ -379,7 +375,9 @@ class SupervisedWidget(PictureWidget):
             found = mrf.segment_from_examples(image, self.rectangles, **options)
             return found, found.classes
 
-        self._result, classes = self.stage("found", solve, self.image, self._boxes, **self._options())
+        self._result, classes = self.stage(
+            "found", solve, self.image, self._boxes, **self.values(*_EXAMPLE_OPTIONS)
+        )
         used, values = sorted({box[0] for box in self._boxes}), np.linspace(0, 1, 201)
         outcome.titled("Each pixel's class").regions(classes, distinct_colors(used))
         for channel, (panel, name) in enumerate(zip(charts, ("red", "green", "blue"), strict=True)):
@@ -396,7 +394,7 @@ class SupervisedWidget(PictureWidget):
 
     def recipe(self) -> list[str]:
         found = (
-            call("sw.segment_from_examples", "image", "rectangles", **self._options())
+            call("sw.segment_from_examples", "image", "rectangles", **self.values(*_EXAMPLE_OPTIONS))
             if self._boxes
             else None
         )

@@ -144,10 +144,14 @@ class Panel:
     def dots(self, points: ArrayLike, color: str, radius: float = 4) -> Self:
         return self._mark("dots", np.asarray(points, np.float32), self._to_page, color, radius)
 
-    def rectangle(self, corner: Span, opposite: Span, color: str, width: float = 0) -> Self:
+    def rectangle(self, corner: Any, opposite: Any, color: str, width: float = 0) -> Self:
         """A frame, or with no `width` a filled box."""
         (left, right), (top, bottom) = map(sorted, zip(self._page(corner), self._page(opposite), strict=True))
         return self._mark("box", [left, top, right - left, bottom - top], color, width)
+
+    def cells(self, top: int, left: int, bottom: int, right: int, color: str, width: float) -> Self:
+        """A frame round some cells of a grid, with the ends excluded."""
+        return self.rectangle((top - 0.5, left - 0.5), (bottom - 0.5, right - 0.5), color, width)
 
     def frame(self, color: str, width: float) -> Self:
         """A line just inside the box, or with no `width` a background."""
@@ -156,7 +160,7 @@ class Panel:
             "box", [left + width / 2, top + width / 2, across - width, down - width], color, width
         )
 
-    def text(self, text: str, point: Span, color: str = INK, size: float = 13) -> Self:
+    def text(self, text: str, point: Any, color: str = INK, size: float = 13) -> Self:
         return self.write(text, *self._page(point), color, size, "center")
 
     def write(
@@ -165,7 +169,7 @@ class Panel:
         """Text at a place on the page."""
         return self._mark("text", text, round(x, 1), round(y, 1), color, size, align)
 
-    def _page(self, point: Span) -> Span:
+    def _page(self, point: Any) -> Span:
         (a, b, c, d, e, f), (u, v) = self._to_page, point
         return float(a + b * u + c * v), float(d + e * u + f * v)
 

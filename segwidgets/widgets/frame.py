@@ -117,6 +117,9 @@ class Widget:
         """Python that gives `result` again."""
         return "\n".join(["import segwidgets as sw", "", *self.recipe()])
 
+    def values(self, *names: str) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in names}
+
     def stage(self, name: str, function: Callable[..., Any], *inputs: Any, **options: Any) -> Any:
         """``function(*inputs, **options)``, unless stage `name` had the same arguments last time."""
         arguments, (before, outcome) = [*inputs, *options.values()], self._stages.get(name, (None, None))
@@ -232,7 +235,7 @@ class Widget:
 class Player(Widget):
     """Play, Pause, Step and Reset, for a widget with `advance`, `rewind` and `at_end`."""
 
-    actions = ("play", "step", "reset")
+    actions: ClassVar[tuple[str, ...]] = ("play", "step", "reset")
 
     def rewind(self) -> None:
         raise NotImplementedError
@@ -271,6 +274,10 @@ def name_of(value: Any) -> str:
     if callable(value):
         return getattr(value, "__name__", "<lambda>").replace("<lambda>", "your_function")
     return repr(value.tolist() if isinstance(value, np.ndarray | np.generic) else value)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def _same(one: Any, other: Any) -> bool:

@@ -18,7 +18,7 @@ from .ants import COLONY, VARIANT, show_pheromone
 from .chooser import WORKING_SIDE, PictureWidget
 from .controls import When, menu, offer, rescale, slider, tick_box
 from .figure import Figure, Panel, aspect
-from .frame import call, name_of
+from .frame import call, counted, name_of
 from .regions import STYLE, show_costs, show_groups
 
 _DETAIL = 0.5, (0, 1, 0.01), "From a few large regions at 0 to many small ones at 1"
@@ -205,7 +205,7 @@ class PipelineWidget(PictureWidget):
         if tree is None:
             colony = stages["colony"]
             show_pheromone(panels[1].titled("2. Pheromone for each cluster"), colony)
-            panels[2].titled(f"3. Clusters after {colony.steps} iterations").regions(
+            panels[2].titled(f"3. Clusters after {counted(colony.steps, 'iteration')}").regions(
                 colony.classes, colony.centers
             )
             _show_labels(
@@ -219,11 +219,13 @@ class PipelineWidget(PictureWidget):
             panels[1].titled("2. De-noised grey levels").regions(
                 self.stage("gray", lambda c: c.classes, clean), clean.means
             )
-            panels[2].titled(f"3. Labelled: {graph.n_regions:,} regions")
+            panels[2].titled(f"3. Labelled: {counted(graph.n_regions, 'region')}")
             panels[2].regions(
                 graph.labels, self.stage("table", lambda n: distinct_colors(range(n)), graph.n_regions)
             )
-            show_groups(panels[3].titled(f"4. MST cut: {groups.max() + 1:,} regions"), graph, groups, "mean")
+            show_groups(
+                panels[3].titled(f"4. MST cut: {counted(groups.max() + 1, 'region')}"), graph, groups, "mean"
+            )
         else:
             graph = tree.graph
             show_groups(
@@ -234,13 +236,16 @@ class PipelineWidget(PictureWidget):
             )
             show_costs(panels[2].titled("3. The cost of each merge"), tree, found.n_regions)
             _show_labels(
-                panels[3].titled(f"4. Cut: {found.n_regions:,} regions"), found.labels, image, "distinct"
+                panels[3].titled(f"4. Cut: {counted(found.n_regions, 'region')}"),
+                found.labels,
+                image,
+                "distinct",
             )
         refined = self.base == "mst" and self.refine and self.cut != "n_regions"
-        title = f"5. Refined: {found.n_regions:,} regions" if refined else "5. Mean colours"
+        title = f"5. Refined: {counted(found.n_regions, 'region')}" if refined else "5. Mean colours"
         _show_labels(panels[4].titled(title), found.labels, image, "mean")
         _show_labels(panels[5].titled("6. Outlines"), found.labels, image, "outlines")
-        self.caption = f"{found.n_regions:,} regions" + (
+        self.caption = f"{counted(found.n_regions, 'region')}" + (
             f", at a threshold of {found.threshold:.3g}." if found.threshold else "."
         )
 
@@ -380,7 +385,7 @@ class CompareWidget(PictureWidget):
             )
             (left, top, _, height), busy = panel.box, ", still running" * lane.running
             panel.write(
-                f"{labels.max() + 1:,} regions in {1000 * lane.seconds:,.0f} ms{busy}",
+                f"{counted(labels.max() + 1, 'region')} in {1000 * lane.seconds:,.0f} ms{busy}",
                 left,
                 top + height + 14,
             )

@@ -18,7 +18,7 @@ from ..support.checks import label_image
 from .chooser import WORKING_SIDE, PictureWidget
 from .controls import menu, offer, rescale, slider, tick_box
 from .figure import BLUE, GREEN, ORANGE, RED, SOFT, YELLOW, Figure, Panel, aspect, span
-from .frame import Player, call, name_of
+from .frame import Player, call, counted, name_of
 
 STYLE = (
     "Show regions as",
@@ -27,6 +27,7 @@ STYLE = (
 )
 _GRID = ["1100100110", "0100101001", "0111101001", "0000000110", "1010011000", "0100010101", "1010011010"]
 _SWEEPS = 6
+_READINGS = "threshold", "measure", "shared_beta", "strict"
 
 
 def show_groups(panel: Panel, graph: RegionGraph, groups: np.ndarray, style: str, touch: str = "") -> None:
@@ -186,19 +187,23 @@ class LabelingWidget(Player, PictureWidget):
             ]
         )
         progress.titled("Labels so far: each region is named after its first pixel").regions(shown, colors)
+        height, width = labels.shape
+        rules = [[(y, 0), (y, width)] for y in range(height + 1)] + [
+            [(0, x), (height, x)] for x in range(width + 1)
+        ]
         for panel in drawing, progress:
-            for cell in np.ndindex(labels.shape):
-                panel.rectangle(np.subtract(cell, 0.5), np.add(cell, 0.5), "#bbbbbb", 1)
+            panel.segments(np.subtract(rules, 0.5), "#bbbbbb", 1)
         drawing.segments(pairs, YELLOW, 3).dots(np.argwhere(self.grid), "#ffffff", drawing.cell / 8)
         for cell in np.argwhere(shown > 1):
             progress.text(str(labels[*cell]), cell, "#000000", progress.cell / 2.6)
         if scanner.position and not scanner.done:
-            progress.rectangle(np.subtract(scanner.position, 0.5), np.add(scanner.position, 0.5), RED, 4)
+            row, column = scanner.position
+            progress.cells(row, column, row + 1, column + 1, RED, 4)
         drawn, blank = (len(np.unique(labels[chosen])) for chosen in (shown > 1, shown == 1))
         self.caption = (
-            f"{scanner.steps} of {labels.size} pixels scanned. Regions so far: {drawn} drawn and {blank} blank. "
-            f"The drawn pixels have {len(pairs)} links."
+            f"{scanner.steps} of {labels.size} pixels scanned: {counted(drawn, 'drawn region')} so far, "
         )
+        self.caption += f"and {blank} blank. The drawn pixels have {counted(len(pairs), 'link')}."
 
     def _draw_picture(self, figure: Figure) -> None:
         clean = self.stage("clean", denoise, self.image, self.levels, self.sweeps, rng=self.rng)
@@ -211,14 +216,14 @@ class LabelingWidget(Player, PictureWidget):
         photo.titled("Hover over either picture").picture(self.image, "hover")
         chosen = np.arange(graph.n_regions) == region
         photo.outlines(graph.labels, chosen)
-        regions.titled(f"{graph.n_regions:,} regions: this one in yellow, its neighbours in blue")
+        regions.titled(f"{counted(graph.n_regions, 'region')}: this one in yellow, its neighbours in blue")
         regions.regions(
             graph.labels, _tinted(graph.rgb, (region, YELLOW), (neighbors, BLUE)), chosen, "hover"
         )
         listed = ", ".join(map(str, neighbors[:8])) + ", …" * (len(neighbors) > 8)
         self.caption = (
-            f"Region {region}: {graph.sizes[region]:,} pixels, mean colour L* {lightness:.0f}, a* {a:.0f}, "
-            f"b* {b:.0f}, and {len(neighbors)} neighbours" + f" ({listed})" * bool(listed) + "."
+            f"Region {region}: {counted(graph.sizes[region], 'pixel')}, mean colour L* {lightness:.0f}, "
+            f"a* {a:.0f}, b* {b:.0f}, and {counted(len(neighbors), 'neighbour')} ({listed or 'none'})."
         )
 
     def recipe(self) -> list[str]:
@@ -288,14 +293,16 @@ class _GraphWidget(PictureWidget):
         return minimum_spanning_tree(region_graph(labels, image))
 
     def recipe(self) -> list[str]:
+        clean = call("sw.denoise", "image", levels=self.levels, sweeps=_SWEEPS, rng=self.rng)
         labels = {
-            "gray": f"sw.label({call('sw.denoise', 'image', levels=self.levels, sweeps=_SWEEPS, rng=self.rng)}.classes)",
+            "gray": f"sw.label({clean}.classes)",
             "color": call("sw.superpixels", "image", rng=self.rng),
         }
         return [
             *super().recipe(),
-            f"labels = {labels.get(self.regions, 'labels')}",
-            f"labels = sw.minimum_spanning_tree(sw.region_graph(labels, image)).cut(0, min_size={self.min_size})",
+            f"labels = {labels.get(self.regions, 'labels  # the ones that you gave')}",
+            "fine = sw.minimum_spanning_tree(sw.region_graph(labels, image))",
+            f"labels = fine.cut(threshold=0, min_size={self.min_size})  # absorb the specks",
         ]
 
 
@@ -353,7 +360,7 @@ class MergeTreeWidget(Player, _GraphWidget):
             self._seen, self.playing = None, False
 
     def _build(self, graph: RegionGraph, method: str) -> tuple[Any, ...]:
-        """The tree; and for Kruskal, each edge's weight and fate in the order seen. Then the lines to draw."""
+        """The tree; each edge's weight, fate and ends, in the order seen; and the lines to draw."""
         if _by_kruskal(self):
             run = kruskal(graph)
             tree, order, accepted = run.tree, run.order, run.accepted
@@ -414,7 +421,7 @@ class MergeTreeWidget(Player, _GraphWidget):
         self._result, width = (tree, left), 1 if len(edges) > 1500 else 2
 
         network, regions = figure.row(*[aspect(self.image)] * 2)
-        network.titled(f"The graph: {graph.n_regions:,} regions, {len(edges):,} edges")
+        network.titled(f"The graph: {counted(graph.n_regions, 'region')}, {counted(len(edges), 'edge')}")
         network.picture(self.stage("dim", lambda image: 0.55 * image, self.image))
         network.segments(others, "#9a9a9a", width / 2, slice(rejected, None)).segments(
             others, "#ff5a45", width, slice(rejected)
@@ -434,20 +441,18 @@ class MergeTreeWidget(Player, _GraphWidget):
         )
         if _by_kruskal(self):
             show_counts(chart.titled("Regions left"), tree, self.threshold, self.controls["threshold"].max)
-            self.caption = f"Kruskal has seen {seen:,} edges: {merged:,} accepted, {rejected:,} rejected."
+            self.caption = (
+                f"Kruskal has seen {counted(seen, 'edge')}: {merged:,} accepted, {rejected:,} rejected."
+            )
         else:
             show_costs(chart.titled("The cost of each merge"), tree, left)
-            self.caption = (
-                f"{merged:,} merges made, cheapest first, with the costs worked out again after each."
-            )
+            self.caption = f"{counted(merged, 'merge')} made, each the cheapest at its turn."
         if self._seen and seen:
             (one, other), kept = edges[seen - 1], accepted[seen - 1]
             network.segments(centroids[[[one, other]]], "#ffffff", 8)
             network.segments(centroids[[[one, other]]], GREEN if kept else RED, 5)
-            fate = "is accepted" if kept else "is rejected: they are joined already"
-            self.caption += (
-                f" The edge between regions {one} and {other} weighs {weights[seen - 1]:.2f}, and {fate}."
-            )
+            fate = "is accepted" if kept else "is rejected: its ends are joined already"
+            self.caption += f" Edge {one}–{other} weighs {weights[seen - 1]:.2f}, and {fate}."
 
     def recipe(self) -> list[str]:
         own = f", {self.method}={name_of(self._hooks[self.method])}" if self.method in self._hooks else ""
@@ -490,13 +495,10 @@ class HomogeneityWidget(_GraphWidget):
     def pointer(self, action: str, row: int, column: int) -> None:
         self._spot = row, column
 
-    def _options(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in ("threshold", "measure", "shared_beta", "strict")}
-
     def draw(self, figure: Figure) -> None:
         graph = self._graph()
         tree = self.stage("tree", minimum_spanning_tree, graph)
-        self._result = refined = self.stage("refined", refine, tree, self.image, **self._options())
+        self._result = refined = self.stage("refined", refine, tree, self.image, **self.values(*_READINGS))
         merges, groups, region = refined.merges, tree.groups(self.threshold), int(refined.before[self._spot])
         pairs, history = np.column_stack([merges.first, merges.second]), refined.history(region)
         kept, beta = merges.kept[history.merge], refined.betas[region]
@@ -510,14 +512,15 @@ class HomogeneityWidget(_GraphWidget):
             other = np.isin(sides, sides[pairs[row]]) & (sides != sides[region])
             tints.append((other[groups], BLUE))
             self.caption += (
-                f"Its merge number {kept.argmin() + 1}, with the blue area, is the first to be cancelled: it changes "
-                f"the larger side's σ by {merges.change[row]:.3g}, and that side's β is {merges.beta[row]:.3g}."
+                f"Its merge number {kept.argmin() + 1}, with the blue area, is the first to be cancelled: "
+                f"it changes the larger side's σ by {merges.change[row]:.3g}, "
+                f"and that side's β is {merges.beta[row]:.3g}."
             )
 
         before, after = figure.row(*[aspect(self.image)] * 2)
-        before.titled(f"The cut: {len(pairs) + 1:,} regions. Click one")
+        before.titled(f"The cut: {counted(len(pairs) + 1, 'region')}. Click one")
         before.regions(graph.labels, _tinted(group_colors(graph, groups), *tints), groups, "drag")
-        after.titled(f"After {len(refined.kept):,} more merges: {len(refined.cancelled) + 1:,} regions")
+        after.titled(f"After the test: {counted(len(refined.cancelled) + 1, 'region')}")
         show_groups(after, graph, connect(pairs[merges.kept], len(pairs) + 1)[groups], "mean", "drag")
 
         spread, changes = figure.row(None, None, height=170)
@@ -540,7 +543,11 @@ class HomogeneityWidget(_GraphWidget):
 
     def recipe(self) -> list[str]:
         tree = "tree = sw.minimum_spanning_tree(sw.region_graph(labels, image))"
-        return [*super().recipe(), tree, f"result = {call('sw.refine', 'tree', 'image', **self._options())}"]
+        return [
+            *super().recipe(),
+            tree,
+            f"result = {call('sw.refine', 'tree', 'image', **self.values(*_READINGS))}",
+        ]
 
     def exports(self) -> tuple[np.ndarray, np.ndarray]:
         return self.result.picture(), self.result.labels

@@ -35,7 +35,7 @@ class IsingWidget(Player):
     periodic = tick_box("Periodic edges", True, "Opposite edges touch")
 
     def __init__(self, *, sweeps: int = 200, rng: int = 0, **start: Any) -> None:
-        self._warm_up, self.rng = sweeps, rng
+        self._warm_up, self.rng, self._last = sweeps, rng, (0, 0)
         super().__init__(**start)
 
     def begin(self) -> None:
@@ -212,9 +212,10 @@ class NeighborhoodsWidget(Widget):
         )
 
     def recipe(self) -> list[str]:
-        chance = call("sw.up_probability", "sum(spins)", self.temperature, self.coupling, self.field)
+        chance = call("sw.up_probability", "spins.sum()", self.temperature, self.coupling, self.field)
         return [
-            f"spins = {self._result.spins.tolist()}",
+            "import numpy as np",
+            f"spins = np.array({self._result.spins.tolist()})",
             f"result = sw.neighborhood({self.r}), spins, sw.cliques({self.r}), {chance}",
         ]
 
