@@ -1,6 +1,7 @@
 """A pytest plugin for the three faults that nbval lets through, caught in nbval's own run of a lesson.
 
 They are a cell that was never run, a picture that has changed, and a control that fails at one end.
+Each lesson also runs the cells that wait for a right answer, with the solutions filled in.
 """
 
 import base64
@@ -23,6 +24,18 @@ assert len(live := widget_tools.live_widgets()) >= {count}, "A widget did not la
 for widget in live:
     widget_tools.move_every_control(widget)
 """
+USE_SOLUTIONS = """
+import runpy
+from segwidgets.exercises import check
+globals().update((k, v) for k, v in runpy.run_path({solutions!r}).items() if not k.startswith("__"))
+def when_right(number, function, otherwise=None):
+    assert check(number, function)
+    return function
+old = widget_tools.live_widgets()
+{cells}
+for widget in widget_tools.live_widgets():
+    assert widget in old or widget.finish().error is None, widget.error
+"""
 
 
 def pytest_configure(config):
@@ -31,25 +44,29 @@ def pytest_configure(config):
 
 @pytest.hookimpl(wrapper=True)
 def pytest_make_collect_report(collector):
-    """One more cell ends each lesson, so its widgets are used after everything else has run."""
+    """More cells end each lesson, so its widgets are used after everything else has run."""
     report = yield
     if isinstance(collector, IPyNbFile) and report.passed:
-        count = sum("\nsw.widgets." in f"\n{item.cell.source}" for item in report.result)
-        source = MOVE_CONTROLS.format(folder=str(HERE), count=count)
-        cell = nbformat.v4.new_code_cell(source, execution_count=0)
-        options = {"skip": False, "check": False, "check_exception": False}
-        report.result.append(
-            IPyNbCell.from_parent(
-                collector, name="Controls", cell_num=len(report.result), cell=cell, options=options
+        sources = [item.cell.source for item in report.result]
+        count = sum("\nsw.widgets." in f"\n{source}" for source in sources)
+        extra = {"Controls": MOVE_CONTROLS.format(folder=str(HERE), count=count)}
+        if waiting := "\n".join(source for source in sources if "when_right(" in source):
+            extra["Solved"] = USE_SOLUTIONS.format(
+                solutions=f"solutions/{collector.path.stem}.py", cells=waiting
             )
-        )
+        options = {"skip": False, "check": False, "check_exception": False}
+        for name, source in extra.items():
+            cell, number = nbformat.v4.new_code_cell(source), len(report.result)
+            report.result.append(
+                IPyNbCell.from_parent(collector, name=name, cell_num=number, cell=cell, options=options)
+            )
     return report
 
 
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_call(item):
     yield
-    if isinstance(item, IPyNbCell):
+    if isinstance(item, IPyNbCell) and item.name.startswith("Cell"):
         if item.cell.execution_count is None:
             item.raise_cell_error("This cell was saved without being run")
         saved, fresh = arrays(item.cell.outputs), arrays(item.test_outputs)
