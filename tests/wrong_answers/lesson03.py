@@ -1,0 +1,51 @@
+import numpy as np
+
+import segwidgets as sw
+
+from . import wrong
+
+
+@wrong("3.1", "as the paper prints it")
+def as_printed(rise, temperature):
+    return min(1, np.exp(-rise / 1 * temperature))
+
+
+@wrong("3.1", "no probability is above 1")
+def has_no_cap(rise, temperature):
+    return np.exp(-rise / temperature)
+
+
+@wrong("3.1", "before you divide")
+def divides_by_zero(rise, temperature):
+    return min(1, np.exp(-rise / temperature))
+
+
+@wrong("3.2", "not for those that share it")
+def pays_for_friends(value, around, levels, sigma, coupling, temperature):
+    energies = (value - levels) ** 2 / (2 * sigma**2) + coupling * np.bincount(around, minlength=len(levels))
+    return np.exp(-energies / temperature) / np.exp(-energies / temperature).sum()
+
+
+@wrong("3.2", "by the temperature")
+def ignores_the_temperature(value, around, levels, sigma, coupling, temperature):
+    return pays_for_friends(value, around, levels, sigma, -coupling, 1)
+
+
+@wrong("3.3", "Finish at 0")
+def never_cools(sweeps):
+    return sw.schedules.constant(1.2, sweeps)
+
+
+@wrong("3.3", "Start cooler")
+def starts_hotter(sweeps):
+    return sw.schedules.linear(5, 0, sweeps)
+
+
+@wrong("3.3", "too cold")
+def cools_too_fast(sweeps):
+    return sw.schedules.geometric(1, 0.01, sweeps)
+
+
+@wrong("3.3", "for each sweep")
+def has_a_fixed_length(sweeps):
+    return np.linspace(1.3, 0, 40)
