@@ -89,7 +89,7 @@ class Lab:
 
     def theme(self, name):
         self.command("apputils:change-theme", theme=f"JupyterLab {name}")
-        self.page.wait_for_selector(f"body[data-jp-theme-name='JupyterLab {name}']")
+        self.page.wait_for_selector(f"body[data-jp-theme-name='JupyterLab {name}']", state="attached")
         self.page.locator("#jupyterlab-splash").wait_for(state="detached")
 
     def screenshots(self, stem):
