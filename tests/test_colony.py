@@ -85,7 +85,9 @@ def test_eq_3_and_4_on_a_worked_example():
 @pytest.mark.parametrize("variant", VARIANTS)
 def test_every_iteration_can_be_recomputed_from_the_solutions(variant):
     image = sw.add_noise(sw.sample("coffee", max_side=61), 0.1)
-    colony = sw.ant_colony(image, 3, 5, 4, evaporation=0.3, deposit=2, variant=variant, run=False)
+    colony = sw.ant_colony(
+        image, 3, 5, 4, evaporation=0.3, deposit=2, brightness=1, variant=variant, run=False
+    )
     pheromone, winners = colony.pheromone, []
     assert (pheromone == 1).all()
     for _ in colony:
@@ -119,10 +121,19 @@ def test_every_iteration_can_be_recomputed_from_the_solutions(variant):
 
 def test_the_robust_answer_is_each_pixels_likeliest_cluster():
     image = sw.sample("chelsea", max_side=70)
-    colony = sw.ant_colony(image, 4, 3, 2, softness=0, position=0.5)
-    color, place = distances(image, colony.centers, colony.history[-1].positions[colony.winner])
+    colony = sw.ant_colony(image, 4, 3, 2, softness=0, position=0.5, brightness=0.5)
+    dim = np.eye(3) - 0.5 / 3  # halves the component along grey
+    color, place = distances(image @ dim, colony.centers @ dim, colony.history[-1].positions[colony.winner])
     scores = 4 * np.log(np.moveaxis(colony.pheromone, 0, -1)) - 7 * np.log(color * np.sqrt(place))
     assert (colony.classes == scores.argmax(axis=-1)).mean() > 0.999
+
+
+def test_shading_counts_for_less_than_colour_unless_there_is_noise():
+    truth = (np.indices((64, 64))[0] > 24).astype(int)
+    shaded = np.array([[0.35, 0.15, 0.15], [0.15, 0.3, 0.2]])[truth] + np.linspace(0, 0.6, 64)[:, None]
+    assert sw.accuracy(sw.ant_colony(shaded, 2).classes, truth) == 1
+    assert sw.accuracy(sw.ant_colony(shaded, 2, brightness=1).classes, truth) < 0.8
+    assert sw.ant_colony(sw.add_noise(shaded, 0.1), run=False).rules.brightness == 1
 
 
 @pytest.mark.parametrize(("shape", "spread"), [((9, 14), 2), ((1, 6), 3), ((3, 2), 8)])

@@ -28,6 +28,7 @@ class Rules:
     spread: int | None = 0  # how many pixels pheromone reaches; None is 1/64 of the picture's side
     equal_pay: bool = False  # every cluster gets Q, instead of Eq. 4's amount
     position: float = 1.0  # the power of PDist in Eq. 2
+    brightness: float | None = 1.0  # the weight of brightness in CDist; None suits it to the picture
     softness: float = 0.0  # CDist becomes hypot(CDist, softness * its mean), which chance cannot make tiny
     floor: float = 0.0  # the least pheromone that a pixel keeps
     scouts: bool = False  # step 2 clusters small patches, instead of picking pixels at random
@@ -37,6 +38,7 @@ class Rules:
 
     def __post_init__(self) -> None:
         whole_number("spread", 0 if self.spread is None else self.spread, 0, 1000)
+        number("brightness", 1 if self.brightness is None else self.brightness, 0.01, 1)
         whole_number("max_passes", self.max_passes, 1, 1000)
         one_of("answer", self.answer, ("best", "likeliest"))
         for name in ("position", "softness", "floor", "shift"):
@@ -45,8 +47,8 @@ class Rules:
 
 VARIANTS = {
     "robust": Rules(
-        spread=None, equal_pay=True, position=0.05, softness=0.7, floor=0.01, scouts=True,
-        answer="likeliest", max_passes=1,
+        spread=None, equal_pay=True, position=0.05, brightness=None, softness=0.7, floor=0.01,
+        scouts=True, answer="likeliest", max_passes=1,
     ),
     "paper": Rules(),
 }  # fmt: skip
@@ -85,12 +87,12 @@ class Colony(Stepper, Pictured):
         )
         self.history: list[Iteration] = []
         self.best: Iteration | None = None
-        self._image, self._powers, self._rng = image, powers, rng
+        self._image, self._powers, self._rng, self._brightness = image, powers, rng, rules.brightness or 1
         self._evaporation, self._deposit, self._tolerance = evaporation, deposit, tolerance
         self._pheromone = np.ones((n_clusters, *image.shape[:2]), np.float32)  # step 1
         self._solutions = np.zeros((len(powers), *image.shape[:2]), np.uint8)
         self._latest = self._best_solution = self._solutions[0]
-        self._starts, misfit = _first_centers(image, n_clusters, len(powers), rules.scouts, rng)  # step 2
+        self._starts, misfit = _first_centers(image, n_clusters, len(powers), rules, rng)  # step 2
         self._powers[:, 3] = rules.softness * misfit
 
     @property
@@ -119,7 +121,7 @@ class Colony(Stepper, Pictured):
         powers, zero = self._powers[[self.winner]], np.zeros(1, int)
         powers[:, :3] *= 1e6
         classes = np.empty_like(self._solutions[:1])
-        choose(self._image, self._pheromone, self._starts[:1], powers, zero, zero, classes)
+        choose(self._image, self._pheromone, self._starts[:1], powers, zero, zero, classes, self._brightness)
         # With more clusters than colours, position alone would split a flat region between twins.
         first_twin = (_gaps(self.centers) < LEAST_DISTANCE).argmax(axis=0)
         return first_twin.astype(np.int32)[classes[0]]
@@ -135,10 +137,10 @@ class Colony(Stepper, Pictured):
 
     def _advance(self, count: int) -> None:
         rules, (centers, sizes, passes) = self.rules, self._forage()
-        sums = distance_sums(self._image, self._solutions, centers)
-        others = ~np.eye(sizes.shape[1], dtype=bool)
+        sums = distance_sums(self._image, self._solutions, centers, self._brightness)
+        gaps, others = _gaps(_dimmed(centers[..., :3], self._brightness)), ~np.eye(sizes.shape[1], dtype=bool)
         # One cluster has no Min, and any constant will do.
-        least = _gaps(centers[..., :3])[:, others].min(axis=1) if others.any() else np.ones(len(sizes))
+        least = gaps[:, others].min(axis=1) if others.any() else np.ones(len(sizes))
         means = np.maximum(sums.sum(axis=1) / self._latest.size, LEAST_DISTANCE)
         self.criteria, quality = np.column_stack([least, sums.max(axis=1)]), least / means.prod(axis=1)
         costs = self.criteria * [-1, 1, 1]
@@ -167,9 +169,8 @@ class Colony(Stepper, Pictured):
         sizes, passes = np.zeros(centers.shape[:2]), np.zeros_like(ants)
         while ants.size and passes.max() < self.rules.max_passes:
             keys, old = draw_keys(self._rng, len(centers)), centers[ants]
-            sums = choose(self._image, self._pheromone, centers, self._powers, keys, ants, self._solutions)[
-                ants
-            ]
+            outlook = self._image, self._pheromone, centers, self._powers
+            sums = choose(*outlook, keys, ants, self._solutions, self._brightness)[ants]
             # An empty cluster keeps its centre.
             centers[ants] = np.divide(sums[..., :5], sums[..., 5:], out=old.copy(), where=sums[..., 5:] > 0)
             sizes[ants], passes[ants] = sums[..., 5], passes[ants] + 1
@@ -249,6 +250,8 @@ def ant_colony(
         )
     if rules.spread is None:
         rules = replace(rules, spread=max(1, math.isqrt(pixels) // 64))
+    if rules.brightness is None:
+        rules = replace(rules, brightness=_fair_brightness(image))
     powers = np.column_stack([alpha, beta, beta * rules.position, np.zeros(n_ants)]).astype(np.float32)
     settings = evaporation, deposit, tolerance, rules, np.random.default_rng(rng)
     colony = Colony(image, n_clusters, n_iterations, powers, *settings)
@@ -261,6 +264,19 @@ def _per_ant(name: str, values: ArrayLike, n_ants: int, low: float, high: float)
     return np.resize([number(name, value, low, high) for value in np.ravel(values).tolist()], n_ants)
 
 
+def _dimmed(colors: np.ndarray, brightness: float) -> np.ndarray:
+    """Colours whose grey part is scaled by `brightness`: the space in which CDist is a straight line."""
+    return colors - (1 - brightness) * colors.mean(axis=-1, keepdims=True)
+
+
+def _fair_brightness(image: np.ndarray) -> float:
+    """About 1 under noise, which varies colour as much as brightness. Less under shading, which does not."""
+    stride = math.isqrt(image.size // 9000) + 1
+    steps = image[::stride, 1::stride] - image[::stride, :-1:stride]
+    in_color, in_gray = np.linalg.norm(_dimmed(steps, 0), axis=-1).sum(), np.abs(steps.sum(axis=-1)).sum()
+    return round(float(np.clip(1.2 * in_color / (in_gray + 1e-9), 0.4, 1)), 1)
+
+
 def _gaps(colors: np.ndarray) -> np.ndarray:
     """The distance between every two of (..., K, 3) colours."""
     return np.sqrt(
@@ -269,13 +285,14 @@ def _gaps(colors: np.ndarray) -> np.ndarray:
 
 
 def _first_centers(
-    image: np.ndarray, n_clusters: int, n_ants: int, scouts: bool, rng: np.random.Generator
+    image: np.ndarray, n_clusters: int, n_ants: int, rules: Rules, rng: np.random.Generator
 ) -> tuple[np.ndarray, float]:
     """Each ant's centres, (ants, K, 5), and the mean CDist from a pixel to the first ant's."""
     height, width, _ = image.shape
     rows, columns = np.divmod(some_of(height * width, 3000, rng), width)
     colors, places = image[rows, columns], np.column_stack([rows, columns]) / math.hypot(height, width)
-    if scouts:
+    brightness = rules.brightness or 1
+    if rules.scouts:
         # The noisier the picture, the larger the patches. The mean of a patch's middle half ignores both
         # the noise and a sliver of another region.
         reach = min(3, round(30 * np.median(np.abs(colors - image[rows, columns - 1]))))
@@ -283,15 +300,17 @@ def _first_centers(
         patches = np.sort(
             image[(rows + down).clip(0, height - 1), (columns + across).clip(0, width - 1)], axis=0
         )
-        calm = patches[len(patches) // 4 : len(patches) - len(patches) // 4].mean(axis=0)
+        skip = len(patches) // 4
+        calm = _dimmed(patches[skip : len(patches) - skip].mean(axis=0), brightness)
         centers = best_centers(calm, n_clusters, n_ants, rng)
         classes = nearest_centers(calm, centers)[0]
         middles = [
             places[classes == k].mean(axis=0) if k in classes else places[0] for k in range(n_clusters)
         ]
-        starts = np.tile(np.hstack([centers, middles]), (n_ants, 1, 1))
+        starts = np.tile(np.hstack([_dimmed(centers, 1 / brightness).clip(0, 1), middles]), (n_ants, 1, 1))
     else:
         pixels = np.hstack([colors, places])
         starts = np.array([rng.choice(pixels, n_clusters, n_clusters > len(pixels)) for _ in range(n_ants)])
         classes = nearest_centers(colors, starts[0, :, :3].astype(np.float32))[0]
-    return starts.astype(np.float32), float(np.linalg.norm(colors - starts[0, classes, :3], axis=1).mean())
+    misfits = np.linalg.norm(_dimmed(colors - starts[0, classes, :3], brightness), axis=1)
+    return starts.astype(np.float32), float(misfits.mean())

@@ -22,8 +22,9 @@ _UNIT = f32(2**20)  # sums are kept in whole millionths or so: they vectorise, a
 
 
 def choose(
-    image: Array, pheromone: Array, centers: Array, powers: Array, keys: Array, ants: Array, solutions: Array
-) -> Array:
+    image: Array, pheromone: Array, centers: Array, powers: Array, keys: Array, ants: Array, solutions: Array,
+    brightness: float = 1.0,
+) -> Array:  # fmt: skip
     """Step 3: each of `ants` draws its row of `solutions` by Eq. 1.
 
     `powers` has each ant's exponents of pheromone, CDist and PDist, then the length that softens CDist.
@@ -33,12 +34,12 @@ def choose(
     outlook = np.hstack([centers.reshape(len(centers), -1), powers])[ants]
     differs = np.append(True, (outlook[1:] != outlook[:-1]).any(axis=1))
     trails = pheromone.reshape(len(pheromone), -1)
-    return _in_blocks(_choose, 6, image, solutions, centers, trails, powers, keys, ants, differs)
+    return _in_blocks(_choose, 6, image, brightness, solutions, centers, trails, powers, keys, ants, differs)
 
 
-def distance_sums(image: Array, solutions: Array, centers: Array) -> Array:
+def distance_sums(image: Array, solutions: Array, centers: Array, brightness: float) -> Array:
     """For each ant and cluster, the summed CDist and PDist from pixels to centre."""
-    return _in_blocks(_measure, 2, image, solutions, centers)
+    return _in_blocks(_measure, 2, image, brightness, solutions, centers)
 
 
 def lay(pheromone: Array, classes: Array, amounts: Array, kept: float, least: float, spread: int) -> None:
@@ -59,15 +60,17 @@ def lay(pheromone: Array, classes: Array, amounts: Array, kept: float, least: fl
 
 
 def _in_blocks(
-    loop: Callable[..., None], n_sums: int, image: Array, solutions: Array, centers: Array, *rest: Any
-) -> Array:
+    loop: Callable[..., None], n_sums: int, image: Array, brightness: float, solutions: Array, centers: Array,
+    *rest: Any,
+) -> Array:  # fmt: skip
     height, width, _ = image.shape
     places = np.arange(max(height, width), dtype=f32) / f32(math.hypot(height, width))
+    picture = image.ravel(), width, places, f32((1 - brightness**2) / 3)
 
     def part(start: int, stop: int) -> Array:
         sums = np.zeros((*centers.shape[:2], n_sums), np.int64)
         block, flat = np.empty((5, _BLOCK), f32), solutions.reshape(len(solutions), -1)
-        loop(start, stop, (image.ravel(), width, places), block, flat, centers, sums, *rest)
+        loop(start, stop, picture, block, flat, centers, sums, *rest)
         return sums
 
     return np.sum(in_parts(part, -(-height * width // _BLOCK), solutions.size), axis=0) / float(_UNIT)
@@ -97,7 +100,7 @@ def _exp2(value: f32) -> f32:
 @inline
 def _load(picture: tuple, first: int, block: Array) -> int:
     """Copy the pixels from number `first` on into `block`, and say how many there were."""
-    colors, width, places = picture
+    colors, width, places, _ = picture
     size = _BLOCK if 3 * (first + _BLOCK) < colors.size else colors.size // 3 - first
     row, column, source = first // width, first % width, colors[3 * first :]
     for i in range(size):
@@ -108,20 +111,23 @@ def _load(picture: tuple, first: int, block: Array) -> int:
 
 
 @inline
-def _squares(block: Array, i: int, center: tuple) -> tuple[f32, f32]:
-    """The squares of CDist and PDist."""
+def _squares(block: Array, i: int, center: tuple, discount: f32) -> tuple[f32, f32]:
+    """The squares of CDist, less a `discount` on the part that is only brightness, and of PDist."""
     red, green, blue = block[0, i] - center[0], block[1, i] - center[1], block[2, i] - center[2]
     down, across = block[3, i] - center[3], block[4, i] - center[4]
-    return red * red + green * green + blue * blue, down * down + across * across
+    gray = red + green + blue
+    return red * red + green * green + blue * blue - discount * gray * gray, down * down + across * across
 
 
 @inline
-def _weigh(block: Array, size: int, trail: Array, c: Array, powers: Array, score: Array) -> None:
+def _weigh(
+    block: Array, size: int, trail: Array, c: Array, powers: Array, discount: f32, score: Array
+) -> None:
     """The logarithm of Eq. 1's numerator for one cluster. The numerator itself could overflow."""
     alpha, of_color, of_place, soft = powers[0], powers[1] / f32(2), powers[2] / f32(2), powers[3] * powers[3]
     center, least = (c[0], c[1], c[2], c[3], c[4]), f32(LEAST_DISTANCE**2)
     for i in range(size):
-        color, place = _squares(block, i, center)
+        color, place = _squares(block, i, center, discount)
         color, place = color + soft if color + soft > least else least, place if place > least else least
         score[i] = alpha * _log2(trail[i]) - of_color * _log2(color) - of_place * _log2(place)
 
@@ -163,7 +169,7 @@ def _choose(
             if differs[turn]:
                 for cluster in range(len(trails)):
                     trail, center = trails[cluster, first:], centers[ant, cluster]
-                    _weigh(block, size, trail, center, powers[ant], running[cluster])
+                    _weigh(block, size, trail, center, powers[ant], picture[3], running[cluster])
                 _accumulate(running, size, draws, total)
             classes, key = solutions[ant, first:], keys[ant]
             for i in range(size):
@@ -196,7 +202,7 @@ def _measure(
                 c, colors, places = centers[ant, cluster], i32(0), i32(0)
                 center = c[0], c[1], c[2], c[3], c[4]
                 for i in range(size):
-                    color, place = _squares(block, i, center)
+                    color, place = _squares(block, i, center, picture[3])
                     unit = _UNIT if classes[i] == np.uint8(cluster) else f32(0)
                     colors, places = _add(colors, np.sqrt(color), unit), _add(places, np.sqrt(place), unit)
                 sums[ant, cluster, 0] += colors
