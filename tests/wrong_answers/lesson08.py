@@ -1,0 +1,60 @@
+import numpy as np
+from scipy.ndimage import uniform_filter
+
+import segwidgets as sw
+
+from . import wrong
+
+
+@wrong("8.1", "unlikely cluster is drawn sometimes")
+def takes_the_likeliest(chances, u):
+    return np.argmax(chances)
+
+
+@wrong("8.1", "running total")
+def forgets_to_add_up(chances, u):
+    return np.argmax(u < chances)
+
+
+@wrong("8.1", "includes its start")
+def includes_the_end(chances, u):
+    return np.searchsorted(np.cumsum(chances), u)
+
+
+@wrong("8.2", "overflowed")
+def as_in_the_lesson(tau, eta, alpha, beta):
+    weights = tau**alpha * eta**beta
+    return weights / weights.sum(axis=1, keepdims=True)
+
+
+@wrong("8.2", "each row's own largest")
+def one_maximum_for_all(tau, eta, alpha, beta):
+    logs = alpha * np.log(tau) + beta * np.log(eta)
+    weights = np.exp(logs - logs.max())
+    return weights / weights.sum(axis=1, keepdims=True)
+
+
+@wrong("8.2", "axis=1")
+def sums_over_pixels(tau, eta, alpha, beta):
+    weights = tau**alpha * eta**beta
+    return weights / weights.sum(axis=0)
+
+
+@wrong("8.3", "clusters have been mixed")
+def blurs_every_axis(tau):
+    return uniform_filter(tau, 3, mode="nearest")
+
+
+@wrong("8.3", "np.roll")
+def wraps_round(tau):
+    return np.mean([np.roll(tau, (down - 1, right - 1), (1, 2)) for down, right in np.ndindex(3, 3)], axis=0)
+
+
+@wrong("8.4", "Too many")
+def least_error(image):
+    return min(range(2, 6), key=lambda count: sw.kmeans(image, count).error)
+
+
+@wrong("8.4", "Too few")
+def always_two(image):
+    return 2
