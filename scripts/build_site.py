@@ -3,6 +3,7 @@
 python scripts/build_site.py [FOLDER]
 """
 
+import re
 import shutil
 import sys
 import tempfile
@@ -21,7 +22,9 @@ html_show_copyright = html_copy_source = False
 myst_enable_extensions = ["dollarmath"]
 myst_heading_anchors = 3
 nb_execution_mode = "off"
+html_static_path = html_css_files = ["wide.css"]
 """
+STYLE = "@media (min-width: 82em) { .content { width: 57em } }"  # room for a whole line of code
 INDEX = """# Classical image segmentation
 
 A course for anyone who knows NumPy and first-year probability. On this site each widget is a still picture.
@@ -44,17 +47,23 @@ def keep_alt_text(output: nbformat.NotebookNode) -> None:
 
 
 def build(folder: Path) -> int:
-    with tempfile.TemporaryDirectory() as source:
+    # MyST-NB leaves working files beside its output, so only the finished pages are copied to `folder`.
+    with tempfile.TemporaryDirectory() as source, tempfile.TemporaryDirectory() as work:
         Path(source, "conf.py").write_text(SETTINGS)
+        Path(source, "wide.css").write_text(STYLE)
         Path(source, "index.md").write_text(INDEX)
         shutil.copy(ROOT / "notebooks" / "notation.md", source)
         for path in (ROOT / "notebooks").glob("*.ipynb"):
             lesson = nbformat.read(path, as_version=4)
             for cell in lesson.cells:
+                # Sphinx wraps an equation of several lines in an environment that forbids tags.
+                cell.source = re.sub(r"\\tag\{(.*?)\}", r"\\qquad \\text{(\1)}", cell.source)
                 for output in cell.get("outputs", []):
                     keep_alt_text(output)
             nbformat.write(lesson, Path(source, path.name))
-        return build_main(["--quiet", "--fail-on-warning", "-d", f"{source}/.cache", source, str(folder)])
+        status = build_main(["--quiet", "--fail-on-warning", "-d", f"{work}/cache", source, f"{work}/site"])
+        shutil.copytree(Path(work, "site"), folder, dirs_exist_ok=True)
+        return status
 
 
 if __name__ == "__main__":

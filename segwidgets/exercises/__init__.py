@@ -49,7 +49,7 @@ def check(number: str, function: Callable[..., Any]) -> Verdict:
     try:
         answer.submit_to(judge)
     except NotStarted:
-        hint = f'Write the function and run its cell, then this one. Stuck? Run `solution("{number}")`.'
+        hint = f'Fill in the function, then run this cell again. Stuck? Run `solution("{number}")`.'
         return Verdict("not started", f"Exercise {number}: not started.", hint=hint)
     except Wrong as wrong:
         return Verdict("wrong", f"Exercise {number}: not right yet.", wrong.evidence, f"Hint: {wrong.hint}")
