@@ -10,6 +10,8 @@ from .algorithms import schedules
 from .algorithms.agglomeration import agglomerate
 from .algorithms.annealing import Annealing
 from .algorithms.colony import Colony, ant_colony
+from .algorithms.costs import Weights
+from .algorithms.cues import find_cues
 from .algorithms.graph import RegionGraph, region_graph
 from .algorithms.homogeneity import refine
 from .algorithms.ising import (
@@ -46,6 +48,7 @@ __all__ = [
     "RegionGraph",
     "Scene",
     "Segmentation",
+    "Weights",
     "accuracy",
     "add_noise",
     "agglomerate",
@@ -55,6 +58,7 @@ __all__ = [
     "cliques",
     "denoise",
     "denoise_binary",
+    "find_cues",
     "flip_bits",
     "kmeans",
     "kruskal",

@@ -10,8 +10,9 @@ from typing import Any
 import numpy as np
 
 from .algorithms import homogeneity
-from .algorithms.agglomeration import Cost, agglomerate
+from .algorithms.agglomeration import agglomerate
 from .algorithms.colony import ant_colony
+from .algorithms.costs import Cost
 from .algorithms.graph import RegionGraph, region_graph
 from .algorithms.labeling import Connectivity, label
 from .algorithms.mrf import denoise
@@ -23,9 +24,11 @@ from .support.checks import number, one_of
 from .support.randomness import Seed
 from .support.stepping import Stepper
 
-# The thresholds at detail 0, 0.5 and 1. The middle ones cover the BSDS500 training pictures best.
-_THRESHOLDS = {"agglomerative": (400.0, 150.0, 20.0), "mst": (35.5, 14.0, 4.0)}
-_MST_SPECK = 1 / 3000
+# The thresholds at detail 0, 0.5 and 1, chosen on the BSDS500 training pictures. Those of "mst" are for 8
+# grey levels: just above the step in L* between two levels, every shaded surface chains to the next.
+_THRESHOLDS = {"agglomerative": (8.0, 1.0, 0.05), "mst": (20.0, 13.0, 3.0)}
+_COUNTS = (2, 12, 100)
+_MST_SPECK = 1 / 1000
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -123,7 +126,7 @@ def run_stages(
         needs, options = _signature(stage)
         if old and not all(np.array_equal(parameters[key], old.parameters[key]) for key in options):
             old = None
-        inputs = {"image": image, "method": method} | stages
+        inputs = {"image": image, "method": method, "parameters": parameters} | stages
         stages[name] = (
             old.stages[name]
             if old
@@ -152,7 +155,7 @@ def _denoised(
     image: np.ndarray,
     levels: int = 8,
     coupling: float | None = None,
-    sweeps: int = 8,
+    sweeps: int = 6,
     neighbors: int = 8,
     rng: int = 0,
 ) -> Any:
@@ -177,11 +180,24 @@ def _merge_tree(graph: RegionGraph, cost: Cost | None = None) -> MergeTree:
 
 
 def _cut(
-    method: str, detail: float = 0.5, threshold: float | None = None, n_regions: int | None = None
+    method: str,
+    parameters: dict[str, Any],
+    detail: float = 0.5,
+    threshold: float | None = None,
+    n_regions: int | None = None,
 ) -> dict[str, Any]:
     if threshold is None and n_regions is None:
-        threshold = float(np.exp(np.interp(detail, (0, 0.5, 1), np.log(_THRESHOLDS[method]))))
+        if callable(parameters.get("cost")):  # Its units are the student's own, so count regions instead.
+            n_regions = round(_at_detail(detail, _COUNTS))
+        else:
+            levels = parameters.get("levels", 8)
+            steps = (np.size(levels) if np.ndim(levels) else levels) - 1
+            threshold = round(_at_detail(detail, _THRESHOLDS[method]) * 7 / steps, 4)
     return {"threshold": threshold, "n_regions": n_regions}
+
+
+def _at_detail(detail: float, marks: tuple[float, float, float]) -> float:
+    return float(np.exp(np.interp(detail, (0, 0.5, 1), np.log(marks))))
 
 
 def _refined(tree: MergeTree, image: np.ndarray, cut: dict[str, Any], refine: bool = True) -> np.ndarray:

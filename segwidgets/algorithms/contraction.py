@@ -30,9 +30,9 @@ class Contraction(NamedTuple):
     stale: np.ndarray  # the borders whose costs are out of date, at the front
 
 
-def start(edges: np.ndarray, regions: np.ndarray, borders: np.ndarray) -> Contraction:
-    """A graph in which every border is stale."""
-    count = len(edges)
+def contraction(edges: np.ndarray, regions: np.ndarray, borders: np.ndarray) -> Contraction:
+    """A graph with its own copy of the sums, in which every border is stale."""
+    count, regions, borders = len(edges), regions.copy(), borders.copy()
     links = [np.full(size, NONE, np.int32) for size in (len(regions), 2 * count, 2 * count + 1, count)]
     every = np.arange(count, dtype=np.int32)
     costs, winners = np.full(count, np.inf, np.float32), np.tile(every, 2)

@@ -1,6 +1,6 @@
 """The region adjacency graph (Gherbea and Vlaicu, section IV)."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -14,7 +14,7 @@ from ..pictures.painting import Pictured
 from ..pictures.regions import distinct_pairs, region_means, renumber
 from ..support.checks import number, whole_number
 from ..support.kernels import kernel
-from .labeling import Connectivity, joins_diagonals
+from .labeling import Connectivity, forward_steps
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -28,6 +28,7 @@ class RegionGraph(Pictured):
     edges: np.ndarray  # (E, 2) pairs of regions, the lower first
     weights: np.ndarray  # (E,) colour distances, Eq. 12
     lengths: np.ndarray  # (E,) pairs of pixels that touch across each edge
+    connectivity: Connectivity = 4
 
     @property
     def n_regions(self) -> int:
@@ -99,32 +100,41 @@ def region_graph(
     image = load_image(image)
     labels, count = renumber(labels, image.shape)
     sizes, colors = region_means(labels, count, image, lab_planes)
-    edges, which = distinct_pairs(*_sides(labels, joins_diagonals(connectivity)), count)
+    edges, which = distinct_pairs(*_sides(labels, _crossings(labels, connectivity)), count)
     weights, lengths = np.empty(len(edges), np.float32), np.zeros(len(edges), np.int32)
     _measure_edges(edges, colors, which, weights, lengths)
     if distance is not None:
         weights[:] = [number("The distance", distance(*colors[ends].astype(float)), 0) for ends in edges]
-    return RegionGraph(image, labels, sizes, colors, edges, weights, lengths)
+    return RegionGraph(image, labels, sizes, colors, edges, weights, lengths, connectivity)
 
 
-def crossings(labels: np.ndarray, down: int, right: int) -> np.ndarray:
-    """The flat indexes of the pixels whose label differs from the one `down` and `right` of them."""
-    differs = np.zeros(labels.shape, np.bool_)
-    flat, step = labels.reshape(-1), down * labels.shape[1] + right
-    np.not_equal(
-        flat[: max(flat.size - step, 0)], flat[step:], out=differs.reshape(-1)[: max(flat.size - step, 0)]
-    )
-    if right:
-        differs[:, -1 if right > 0 else 0] = False  # these pairs wrap round the picture's edge
-    return np.flatnonzero(differs)
+def border_pixels(graph: RegionGraph) -> Iterator[tuple[tuple[int, int], np.ndarray, np.ndarray]]:
+    """For each step (down, right): the flat indexes of the pixels where it crosses an edge, and which."""
+    found = _crossings(graph.labels, graph.connectivity)
+    which = distinct_pairs(*_sides(graph.labels, found), graph.n_regions)[1]
+    for step, pixels in found.items():
+        yield step, pixels, which[: len(pixels)]
+        which = which[len(pixels) :]
 
 
-def _sides(labels: np.ndarray, diagonals: bool) -> tuple[np.ndarray, np.ndarray]:
-    """The lower and the higher label of every pair of touching pixels from two regions."""
-    directions = [(0, 1), (1, 0), (1, 1), (1, -1)][: 4 if diagonals else 2]
-    found = [crossings(labels, *direction) for direction in directions]
-    sides, start = np.empty((2, sum(map(len, found))), np.int32), 0
-    for pixels, (down, right) in zip(found, directions, strict=True):
+def _crossings(labels: np.ndarray, connectivity: Connectivity) -> dict[tuple[int, int], np.ndarray]:
+    """For each step (down, right), the flat indexes of the pixels whose label differs from the one there."""
+    flat, differs, found = labels.reshape(-1), np.empty(labels.shape, np.bool_), {}
+    for down, right in forward_steps(connectivity):
+        offset = down * labels.shape[1] + right
+        inside = max(flat.size - offset, 0)
+        np.not_equal(flat[:inside], flat[offset:], out=differs.reshape(-1)[:inside])
+        differs.reshape(-1)[inside:] = False
+        if right:
+            differs[:, -1 if right > 0 else 0] = False  # these pairs wrap round the picture's edge
+        found[down, right] = np.flatnonzero(differs)
+    return found
+
+
+def _sides(labels: np.ndarray, found: dict[tuple[int, int], np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
+    """The lower and the higher label at each of the crossings `found`."""
+    sides, start = np.empty((2, sum(map(len, found.values()))), np.int32), 0
+    for (down, right), pixels in found.items():
         _read_sides(labels.reshape(-1), pixels, down * labels.shape[1] + right, *sides[:, start:])
         start += len(pixels)
     return sides[0], sides[1]

@@ -52,12 +52,12 @@ class Refinement(Pictured):
         return self._betas[: len(self.merges) + 1]
 
     def history(self, region: int) -> np.recarray:
-        """A region's way to the root: each `merge` (a row of `merges`), the `sigma` after it, its `change`."""
+        """A region's way to the root: each `merge` (a row of `merges`), `sigma` after it, and `change`."""
         nodes = [whole_number("region", region, 0, len(self.merges))]
         while nodes[-1] < len(self._successors):
             nodes.append(self._successors[nodes[-1]])
         rows, sigmas = np.array(nodes[1:], int) - len(self.merges) - 1, self._sigmas[nodes]
-        return np.rec.fromarrays([rows, sigmas[1:], np.abs(np.diff(sigmas))], names="merge,sigma,change")
+        return _records(merge=rows, sigma=sigmas[1:], change=np.abs(np.diff(sigmas)))
 
     def picture(self) -> np.ndarray:
         return paint(self.labels, self.image)
@@ -127,10 +127,16 @@ def refine(
     change, beta = changes[larger], betas[larger]
     kept = change <= beta if strict else change < beta  # Eq. 16
 
-    fields = [*edges.T, tree.weights[made:], change, beta, kept]
-    merges = np.rec.fromarrays(fields, names="first,second,weight,change,beta,kept")
+    first, second = edges.T
+    merges = _records(
+        first=first, second=second, weight=tree.weights[made:], change=change, beta=beta, kept=kept
+    )
     labels = look_up(connect(edges.compress(kept, 0), count), before)
     return Refinement(image, labels, before, merges, successors, sigmas, betas)
+
+
+def _records(**columns: np.ndarray) -> np.recarray:
+    return np.rec.fromarrays(list(columns.values()), [(name, each.dtype) for name, each in columns.items()])
 
 
 @kernel

@@ -20,6 +20,11 @@ def joins_diagonals(connectivity: Connectivity) -> bool:
     return one_of("connectivity", connectivity, (4, 8, "m")) != 4
 
 
+def forward_steps(connectivity: Connectivity) -> list[tuple[int, int]]:
+    """The steps (down, right) that reach each pair of neighbours once."""
+    return [(0, 1), (1, 0), (1, 1), (1, -1)][: 4 if joins_diagonals(connectivity) else 2]
+
+
 def label(values: ArrayLike, connectivity: Connectivity = 4, bands: ArrayLike | None = None) -> np.ndarray:
     """Number the connected regions of equal value, in reading order.
 
@@ -62,7 +67,7 @@ def links(values: ArrayLike, connectivity: Connectivity = 4, bands: ArrayLike | 
     values = _banded(values, bands)
     pixels = np.moveaxis(np.indices(values.shape), 0, -1)
     found = []
-    for down, right in [(0, 1), (1, 0), (1, 1), (1, -1)][: 4 if joins_diagonals(connectivity) else 2]:
+    for down, right in forward_steps(connectivity):
         height, width = values.shape[0] - down, values.shape[1]
         rows, next_rows = slice(0, height), slice(down, None)
         columns, next_columns = (slice(max(0, -step), width - max(0, step)) for step in (right, -right))

@@ -74,7 +74,7 @@ class MergeTree(Pictured):
 
 
 class Kruskal(Stepper, Pictured):
-    """Kruskal's algorithm. A step looks at the lightest edge left, and accepts it unless it closes a cycle."""
+    """Kruskal's algorithm. A step takes the lightest edge left, and accepts it unless it closes a cycle."""
 
     _batch = 1 << 20
 

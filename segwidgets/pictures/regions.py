@@ -13,7 +13,7 @@ _CHUNK = 1 << 15  # pixels converted at a time: they stay in the cache, and no f
 
 
 def renumber(labels: ArrayLike, shape: tuple[int, ...] | None = None) -> tuple[np.ndarray, int]:
-    """A copy of any integer labels as int32 0..n-1, in the same order, and n. Checks the `shape`, if given."""
+    """A copy of any integer labels as int32 0..n-1, in the same order, and n. Checks `shape`, if given."""
     values = label_image("labels", labels)
     if shape is not None and values.shape != shape[:2]:
         raise ValueError(f"The labels have shape {values.shape}, but the picture has shape {shape[:2]}")
@@ -53,6 +53,13 @@ def region_means(
     return sizes, means
 
 
+def tally(classes: np.ndarray, groups: np.ndarray, shape: tuple[int, int]) -> np.ndarray:
+    """A float32 table of how many pixels have each uint8 class (its rows) and int32 group (its columns)."""
+    table = np.zeros(shape, np.float32)
+    _tally(classes.reshape(-1), groups.reshape(-1), table)
+    return table
+
+
 def distinct_pairs(first: np.ndarray, second: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
     """The distinct pairs (first[i], second[i]) of int32 below `count`, and which of them each i is.
 
@@ -86,6 +93,12 @@ def _add_up(labels: np.ndarray, planes: np.ndarray, sums: np.ndarray) -> None:
         for channel in range(3):
             sums[region, channel] += planes[channel, i]
         sums[region, 3] += 1.0
+
+
+@kernel
+def _tally(classes: np.ndarray, groups: np.ndarray, table: np.ndarray) -> None:
+    for i in range(classes.size):
+        table[classes[i], np.uint32(groups[i])] += 1
 
 
 @kernel

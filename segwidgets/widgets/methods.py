@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from ..algorithms.agglomeration import Cost
+from ..algorithms.costs import Cost
 from ..algorithms.labeling import label
 from ..metrics import score
 from ..pictures.painting import distinct_colors, mean_colors, paint

@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..algorithms.agglomeration import Cost, agglomerate
+from ..algorithms.agglomeration import agglomerate
+from ..algorithms.costs import Cost
 from ..algorithms.graph import RegionGraph, region_graph
 from ..algorithms.homogeneity import refine
 from ..algorithms.labeling import label, links, scan
