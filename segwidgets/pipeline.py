@@ -26,7 +26,7 @@ from .support.stepping import Stepper
 
 # The thresholds at detail 0, 0.5 and 1, chosen on the BSDS500 training pictures. Those of "mst" are for 8
 # grey levels: just above the step in L* between two levels, every shaded surface chains to the next.
-_THRESHOLDS = {"agglomerative": (8.0, 1.0, 0.05), "mst": (20.0, 13.0, 3.0)}
+_THRESHOLDS = {"agglomerative": (4.0, 1.0, 0.06), "mst": (20.0, 13.0, 3.0)}
 _COUNTS = (2, 12, 100)
 _MST_SPECK = 1 / 1000
 
@@ -201,9 +201,9 @@ def _at_detail(detail: float, marks: tuple[float, float, float]) -> float:
 
 
 def _refined(tree: MergeTree, image: np.ndarray, cut: dict[str, Any], refine: bool = True) -> np.ndarray:
-    # Refining would leave fewer regions than were asked for.
-    refine = refine and cut["n_regions"] is None
-    return homogeneity.refine(tree, image, **cut).labels if refine else tree.cut(**cut)
+    if not refine or cut["n_regions"] is not None:  # refining would leave fewer regions than were asked for
+        return tree.cut(**cut)
+    return homogeneity.refine(tree, image, **cut, max_weight=min(2 * cut["threshold"], 1e6)).labels
 
 
 def _colony(

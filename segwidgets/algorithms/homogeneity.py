@@ -9,7 +9,7 @@ from ..pictures.color import to_value
 from ..pictures.loading import load_image
 from ..pictures.painting import Pictured, paint
 from ..pictures.regions import look_up
-from ..support.checks import one_of, whole_number
+from ..support.checks import number, one_of, whole_number
 from ..support.forest import find_root
 from ..support.kernels import kernel
 from .tree import MergeTree, connect
@@ -75,6 +75,7 @@ def refine(
     measure: Literal["deviation", "printed"] = "deviation",
     shared_beta: bool = False,
     strict: bool = False,
+    max_weight: float | None = None,
 ) -> Refinement:
     """Cut a tree, then also make the remaining merges that leave their larger side homogeneous.
 
@@ -93,6 +94,8 @@ def refine(
         Use one beta, the mean over all merges.
     strict
         Cancel only above beta, as Eq. 16 has it. The last merge then always passes.
+    max_weight
+        Also cancel every merge that weighs more. V alone cannot tell blue from an equally bright white.
 
     Examples
     --------
@@ -126,6 +129,8 @@ def refine(
         betas[:] = changes[larger].mean()
     change, beta = changes[larger], betas[larger]
     kept = change <= beta if strict else change < beta  # Eq. 16
+    if max_weight is not None:
+        kept &= tree.weights[made:] <= number("max_weight", max_weight, 0)
 
     first, second = edges.T
     merges = _records(
