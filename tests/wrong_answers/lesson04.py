@@ -1,0 +1,52 @@
+import numpy as np
+
+from . import wrong
+
+
+def patches(image, rectangles):
+    return [image[top:bottom, left:right].reshape(-1, 3) for top, left, bottom, right in rectangles]
+
+
+def squares(image, means, variances):
+    return np.sum((image[:, :, None] - means) ** 2 / variances, axis=-1)
+
+
+@wrong("4.1", "Pool the pixels first")
+def averages_the_rectangles(image, rectangles):
+    return np.mean([(patch.mean(axis=0), patch.var(axis=0)) for patch in patches(image, rectangles)], axis=0)
+
+
+@wrong("4.1", "standard deviation")
+def gives_the_deviation(image, rectangles):
+    pixels = np.concatenate(patches(image, rectangles))
+    return pixels.mean(axis=0), pixels.std(axis=0)
+
+
+@wrong("4.2", "one class is enough")
+def far_from_any_class(image, means, variances, limit):
+    return (squares(image, means, variances) > limit**2).any(axis=-1)
+
+
+@wrong("4.2", "limit ** 2")
+def forgets_to_square_the_limit(image, means, variances, limit):
+    return squares(image, means, variances).min(axis=-1) > limit
+
+
+@wrong("4.2", "Divide by the variance")
+def divides_by_the_deviation(image, means, variances, limit):
+    return squares(image, means, np.sqrt(variances)).min(axis=-1) > limit**2
+
+
+@wrong("4.3", "vagueness")
+def forgets_the_determinant(image, rectangles):
+    (pixels,) = patches(image, rectangles)
+    gaps, covariance = image - pixels.mean(axis=0), np.cov(pixels.T, bias=True) + 1e-4 * np.eye(3)
+    return np.sum(gaps @ np.linalg.inv(covariance) * gaps, axis=-1, keepdims=True) / 2
+
+
+@wrong("4.3", "np.eye(3)")
+def leaves_the_diagonal_alone(image, rectangles):
+    (pixels,) = patches(image, rectangles)
+    gaps, covariance = image - pixels.mean(axis=0), np.cov(pixels.T, bias=True)
+    distances = np.sum(gaps @ np.linalg.inv(covariance) * gaps, axis=-1, keepdims=True)
+    return (distances + np.log(np.linalg.det(covariance))) / 2
