@@ -104,7 +104,7 @@ class Lab:
 
 
 @contextmanager
-def jupyterlab(folder, width=1280, height=900):
+def jupyterlab(folder, *options, width=1280, height=900):
     """Start a server with settings of its own, and a browser. Both stop on the way out."""
     from playwright.sync_api import sync_playwright
 
@@ -126,10 +126,19 @@ def jupyterlab(folder, width=1280, height=900):
             "--ip=127.0.0.1",
             "--port=0",
         ]
-        command += ["--expose-app-in-browser", "--LabApp.extension_manager=readonly", "--LabApp.news_url="]
+        command += [
+            "--expose-app-in-browser",
+            "--LabApp.extension_manager=readonly",
+            "--LabApp.news_url=",
+            *options,
+        ]
         with (home / "log").open("w") as log:
             server = subprocess.Popen(
-                command, cwd=folder, env=environment | {"JUPYTER_TOKEN": token}, stdout=log, stderr=log
+                command,
+                cwd=folder,
+                env=environment | {"JUPYTER_TOKEN": token, "SEGWIDGETS_QUIET": "1"},
+                stdout=log,
+                stderr=log,
             )
         try:
             url = _address(server, home)

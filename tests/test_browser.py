@@ -11,6 +11,7 @@ from PIL import Image
 from test_widgets import HOSTILE, file_of
 
 import segwidgets as sw
+from segwidgets.cli.lab import SAVE_STILLS
 
 PIXELS = "canvas => canvas.toDataURL()"
 # For each widget: its arguments, a slider, and where on its figure the pointer does something.
@@ -33,7 +34,7 @@ CASES = {
 def session(tmp_path_factory):
     if not CHROMIUM:
         (pytest.fail if os.environ.get("CI") else pytest.skip)("The browser tests need Chromium on the PATH.")
-    with jupyterlab(tmp_path_factory.mktemp("lab"), height=1100) as lab:
+    with jupyterlab(tmp_path_factory.mktemp("lab"), SAVE_STILLS, height=1100) as lab:
         lab.open_new("")
         lab.run_in_first_cell("import zlib, segwidgets as sw")
         yield lab
@@ -110,7 +111,7 @@ def test_every_widget_by_hand(lab, name):
     arguments, slider, spot = CASES[name]
     view = View(lab, f"{name}({arguments})")
     assert view.area.evaluate(
-        """area => [...area.querySelectorAll(".sw, .widget-label")].every(e => e.scrollWidth <= e.clientWidth + 1)"""
+        "a => [...a.querySelectorAll('.sw, .widget-label')].every(e => e.scrollWidth <= e.clientWidth + 1)"
     ), "Something is cut off in a window 1280 pixels wide."
 
     code = lab.ask("w.code")
@@ -225,3 +226,13 @@ def test_the_figure_follows_the_theme(lab):
     titles = np.asarray(Image.open(io.BytesIO(view.canvas.screenshot())).convert("L"))[:20]
     lab.theme("Light")
     assert np.median(titles) < 40 and titles.max() > 180
+
+
+def test_a_saved_notebook_shows_a_picture_when_it_is_opened_again(lab):
+    View(lab, "supervised()")
+    lab.command("docmanager:save")
+    lab.page.reload()
+    lab.wait_until_ready()
+    picture = lab.page.locator(".jp-Cell-outputArea img")
+    assert picture.evaluate("async image => (await image.decode(), image.naturalWidth)") == 920
+    assert lab.page.get_by_text("model not found").count() == 0

@@ -18,6 +18,7 @@ from PIL import Image
 
 import segwidgets as sw
 from segwidgets.cli import main
+from segwidgets.cli.lab import SAVE_STILLS
 
 FIXTURES = Path(__file__).parent / "fixtures" / "format-1"
 COMMAND = [sys.executable, "-m", "segwidgets"]
@@ -245,7 +246,12 @@ def test_lab_opens_the_first_lesson_and_passes_options_on(course, monkeypatch):
     assert main(["lab", "my lessons", "--port=8890"]) == 0
     root = Path("my lessons").resolve()
     assert launches == [
-        [f"--ServerApp.root_dir={root}", "--LabApp.default_url=/lab/tree/00-tour.ipynb", "--port=8890"]
+        [
+            f"--ServerApp.root_dir={root}",
+            "--LabApp.default_url=/lab/tree/00-tour.ipynb",
+            SAVE_STILLS,
+            "--port=8890",
+        ]
     ]
 
 

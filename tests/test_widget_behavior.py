@@ -5,6 +5,7 @@ import pytest
 from test_widgets import make, numbers, run, tell
 
 import segwidgets as sw
+from segwidgets.pipeline import defaults
 
 
 def drag(widget, *points):
@@ -203,6 +204,12 @@ def test_the_pipeline_starts_as_segment_does_and_repeats_only_later_stages(metho
     assert widget.result.n_regions == 3 and widget.result.tree is first.tree
     widget.coupling = 0
     assert widget.result.tree is not first.tree
+
+
+def test_the_pipeline_has_a_control_for_every_option():
+    options = {name for method in sw.METHODS for name in defaults(method)}
+    # The first two are keywords. The paper's k cancels in Eq. 1, and a tolerance only ends a run early.
+    assert options - sw.widgets.pipeline.declared.keys() == {"cost", "rng", "balance", "tolerance"}
 
 
 def test_the_pipeline_steps_a_colony_between_frames():

@@ -75,11 +75,11 @@ function painter(pen) {
     },
     segments(ends, map, color, width, start, stop) {
       use(color, width);
-      for (let i = 4 * start; i < 4 * stop; i += 4) {
-        pen.beginPath(); // Many short paths are drawn much faster than one long one.
-        pen.moveTo(...at(ends, i, map));
-        pen.lineTo(...at(ends, i + 2, map));
-        pen.stroke();
+      for (let i = start; i < stop; i++) {
+        pen.moveTo(...at(ends, 4 * i, map));
+        pen.lineTo(...at(ends, 4 * i + 2, map));
+        // Wide lines are drawn fastest one at a time, and thin ones in batches.
+        if (width > 1 || i % 200 === 0 || i === stop - 1) pen.stroke(), pen.beginPath();
       }
     },
     dots(points, map, color, radius) {

@@ -48,8 +48,9 @@ class Canvas(anywidget.AnyWidget):
 
         marks = [[pack(mark[0], value) for value in mark] for mark in figure.marks]
         self._held = held
-        zones = [[panel.box, panel.shape, panel.touch] for panel in figure.touchable]
-        return dict(marks=marks, blobs=blobs, zones=zones, size=[WIDTH, figure.height], **fields), buffers
+        return dict(
+            marks=marks, blobs=blobs, zones=figure.zones, size=[WIDTH, figure.height], **fields
+        ), buffers
 
 
 def _encoded(kind: str, array: np.ndarray) -> tuple[str, bytes]:

@@ -23,7 +23,7 @@ class Figure:
 
     def __init__(self) -> None:
         self.marks: list[list[Any]] = []
-        self.touchable: list[Panel] = []
+        self.zones: list[Any] = []  # where the pointer is heard
         self.height = 0.0
 
     def row(self, *aspects: float | None, height: float = 330) -> list["Panel"]:
@@ -81,10 +81,10 @@ class Panel:
     def grid(self, shape: Sequence[int], touch: str = "") -> Self:
         """Fit square cells into the box. `touch` is "drag" or "hover" for a panel that hears the pointer."""
         left, top, width, height = self.box
-        self.shape, self.touch, self.cell = shape[:2], touch, min(height / shape[0], width / shape[1])
+        self.cell = min(height / shape[0], width / shape[1])
         self.box = [left, top, self.cell * shape[1], self.cell * shape[0]]
         self._to_page = [left + self.cell / 2, 0, self.cell, top + self.cell / 2, self.cell, 0]
-        self.figure.touchable += [self] * bool(touch)
+        self.figure.zones += [[self.box, shape[:2], touch]] * bool(touch)
         return self
 
     def picture(self, photo: np.ndarray, touch: str = "", share: float = 1) -> Self:
@@ -195,4 +195,4 @@ def _ticks(low: float, high: float, most: float, log: bool) -> dict[float, str]:
     unit = 10.0 ** math.floor(math.log10(rough))
     step = math.ceil(rough) if log else next(unit * k for k in (1, 2, 5, 10) if unit * k >= 0.8 * rough)
     places = [k * step for k in range(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1)]
-    return {at: f"{10.0**at if log else at:.5g}".replace("-", "−") for at in places}
+    return {at: f"{10.0**at if log else at:.4g}".replace("e+0", "e").replace("-", "−") for at in places}

@@ -65,8 +65,9 @@ def show_counts(panel: Panel, tree: MergeTree, threshold: float, limit: float) -
 def show_costs(panel: Panel, tree: MergeTree, left: int) -> None:
     """The dearest merge so far against the number of regions, with a mark at `left` regions."""
     costs, total = np.append(0, tree.weights), tree.graph.n_regions
+    costs = np.log10(np.maximum(costs, 1e-4 * costs[-1] or 1))
     counts = np.unique(np.geomspace(1, total, 200).round().astype(int))
-    panel.chart("regions left", (0, np.log10(total)), span(costs), log_x=True)
+    panel.chart("regions left", (0, np.log10(total)), span(costs), log_x=True, log_y=True)
     panel.curve(np.log10(counts), costs[total - counts], BLUE)
     panel.dots([(np.log10(left), costs[max(total - left, 0)])], ORANGE, 6)
 
@@ -372,7 +373,7 @@ class MergeTreeWidget(Player, _GraphWidget):
         else:
             tree = agglomerate(graph, self._hooks["cost"] if method == "cost" else None).tree
             order, accepted = np.arange(len(graph.edges)), np.zeros(len(graph.edges), bool)
-            self.controls["n_regions"].max = graph.n_regions
+            self.controls["n_regions"].max = max(graph.n_regions, 2)
         centroids = graph.centroids.astype(np.float32)
         lines = centroids[tree.edges], centroids[graph.edges[order[~accepted]]], centroids
         return tree, graph.weights[order], accepted, graph.edges[order], lines

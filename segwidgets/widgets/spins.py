@@ -11,7 +11,7 @@ from .controls import menu, slider, tick_box
 from .figure import BLUE, FAINT, INK, ORANGE, RED, SOFT, Figure, span
 from .frame import Player, Widget, call
 
-_DOWN, _UP = "#24489c", "#facc5a"
+_DOWN, _UP = "#2a58bd", "#facc5a"
 _COLORS = np.array([list(bytes.fromhex(color[1:])) for color in (_DOWN, _UP)], np.uint8)
 _TRACE = 300  # frames that the curves remember
 _COUPLING = "Coupling J", 1.0, (-2, 2, 0.05), "Above 0 neighbours like to agree; below 0, to differ"
