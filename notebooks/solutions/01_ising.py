@@ -13,7 +13,7 @@ def flip_cost(spins, i, coupling, field):
 
 # Exercise 1.2
 def energy_of_lattice(spins, coupling, field):
-    # Pair each site with the one above and the one to its left. Its other two pairs belong to its neighbours.
+    # Pair each site with the one above and the one to its left. Its neighbours count the rest.
     pairs = spins * np.roll(spins, 1, axis=0) + spins * np.roll(spins, 1, axis=1)
     return -coupling * pairs.sum() - field * spins.sum()
 
