@@ -57,3 +57,11 @@ def test_bad_requests_are_explained():
         sw.scene(size=10**6)
     with pytest.raises(ValueError, match="only 0 and 1"):
         sw.flip_bits([[0, 255]], 0.1)
+
+
+@pytest.mark.parametrize("size", [16, 97])
+def test_a_collage_has_six_surfaces_and_follows_the_seed(size):
+    one, again, other = (sw.scene("collage", size, rng=seed) for seed in (0, 0, 1))
+    assert set(one.truth.ravel()) == set(range(6))
+    assert np.array_equal(one.image, again.image) and not np.array_equal(one.truth, other.truth)
+    assert np.abs(sw.paint(one.truth, one.image) - one.image).mean() > 0.01  # no surface is flat

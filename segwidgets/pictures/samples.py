@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from ..support.checks import label_image, number, one_of, whole_number
 from ..support.folders import DATA
 from ..support.randomness import Seed
+from .filters import blur
 from .loading import Source, load_image
 from .painting import Pictured
 
@@ -18,7 +19,7 @@ _PHOTOGRAPHS = {
     "astronaut": "astronaut.png",
     "rocket": "rocket.jpg",
 }
-SCENES = ("shapes", "blobs", "letters", "steps", "bridge", "stripes", "textures")
+SCENES = ("shapes", "blobs", "letters", "steps", "bridge", "stripes", "textures", "collage")
 SAMPLES = (*_PHOTOGRAPHS, *SCENES)
 
 # The first five are evenly spaced in grey too, so methods that ignore colour can tell them apart.
@@ -87,13 +88,14 @@ def scene(
         "shapes": five flat colours, which differ in grey too. "blobs": `n_regions` random regions of
         unequal size. "letters": black (class 0) on white (class 1). "steps": `levels` nested greys.
         "bridge": two objects joined by a smooth ramp. "stripes": red, green and blue of one V.
-        "textures": three textures of one mean colour.
+        "textures": three textures of one mean colour. "collage": six random surfaces, with shading,
+        texture and soft edges.
     size : int
         The side, in pixels.
     noise : float
         The standard deviation of the Gaussian noise added to each channel.
     rng : int or Generator
-        Seeds the noise, the blobs and the textures.
+        Seeds the noise, the blobs, the textures and the collage.
 
     Examples
     --------
@@ -130,6 +132,8 @@ def scene(
     elif name == "stripes":
         truth = _stack(x > 1 / 3, x > 2 / 3)
         image = (0.2 + 0.6 * np.eye(3))[truth]
+    elif name == "collage":
+        image, truth = _collage(x, y, rng)
     else:
         truth = _stack(
             np.hypot(x - 0.32, y - 0.34) < 0.25, (np.abs(x - 0.72) < 0.2) & (np.abs(y - 0.73) < 0.19)
@@ -156,6 +160,23 @@ def _blobs(x: np.ndarray, y: np.ndarray, count: int, rng: np.random.Generator) -
         height = x * np.cos(angle) + y * np.sin(angle)
         truth[inside & (height < np.quantile(height[inside], rng.uniform(0.15, 0.4)))] = new
     return truth
+
+
+def _collage(x: np.ndarray, y: np.ndarray, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
+    """Three ovals on three blobs, each lit from one side. Two are plain, two mottled and two ribbed."""
+    truth, places, size = _blobs(x, y, 3, rng), x - 0.5 + 1j * (y - 0.5), len(x)
+    for k, turn in enumerate(rng.random() + np.arange(3) / 3, 3):
+        oval = (places - 0.27 * np.exp(2j * np.pi * turn)) * np.exp(2j * np.pi * rng.random())
+        truth[np.hypot(oval.real, 1.4 * oval.imag) < rng.uniform(0.13, 0.24)] = k
+    planes = np.zeros((3, size, size), np.float32)
+    for k, kind in enumerate(rng.permutation(6) % 3):
+        color = rng.uniform(0.35, 0.7) + rng.uniform(-0.08, 0.08, (3, 1, 1))
+        along = (places * np.exp(2j * np.pi * rng.random())).real
+        spots = blur(rng.standard_normal((1, size, size), np.float32), size * rng.uniform(0.004, 0.012))[0]
+        spots /= spots.std()
+        texture = (0, 0.14 * spots, 0.18 * np.sin(along * rng.uniform(120, 220) + spots / 2))[kind]
+        np.copyto(planes, color * (1 + 0.7 * along + texture), where=truth == k)
+    return np.moveaxis(blur(planes, size / 200), 0, 2).clip(0, 1), truth
 
 
 def _distance_to_strokes(points: np.ndarray) -> np.ndarray:
