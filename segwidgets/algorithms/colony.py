@@ -13,7 +13,8 @@ from ..support.checks import number, one_of, whole_number
 from ..support.randomness import Seed, draw_keys
 from ..support.stepping import Stepper
 from .foraging import LEAST_DISTANCE, choose, distance_sums, lay
-from .kmeans import MAX_CLUSTERS, best_centers, nearest_centers, some_of
+from .kmeans import MAX_CLUSTERS
+from .scouting import dimmed, fair_brightness, first_centers
 
 MAX_ANTS = 1000
 MAX_ITERATIONS = 10_000
@@ -92,7 +93,9 @@ class Colony(Stepper, Pictured):
         self._pheromone = np.ones((n_clusters, *image.shape[:2]), np.float32)  # step 1
         self._solutions = np.zeros((len(powers), *image.shape[:2]), np.uint8)
         self._latest = self._best_solution = self._solutions[0]
-        self._starts, misfit = _first_centers(image, n_clusters, len(powers), rules, rng)  # step 2
+        self._starts, misfit = first_centers(
+            image, n_clusters, len(powers), rules.scouts, self._brightness, rng
+        )
         self._powers[:, 3] = rules.softness * misfit
 
     @property
@@ -136,29 +139,31 @@ class Colony(Stepper, Pictured):
         return self.centers.take(self.classes, axis=0)
 
     def _advance(self, count: int) -> None:
-        rules, (centers, sizes, passes) = self.rules, self._forage()
+        rules, n_clusters = self.rules, len(self._pheromone)
+        centers, sizes, passes = self._forage()
+
+        # Step 5. One cluster has no Min, and any constant will do.
         sums = distance_sums(self._image, self._solutions, centers, self._brightness)
-        gaps, others = _gaps(_dimmed(centers[..., :3], self._brightness)), ~np.eye(sizes.shape[1], dtype=bool)
-        # One cluster has no Min, and any constant will do.
-        least = gaps[:, others].min(axis=1) if others.any() else np.ones(len(sizes))
+        gaps = _gaps(dimmed(centers[..., :3], self._brightness))[:, ~np.eye(n_clusters, dtype=bool)]
+        least = gaps.min(axis=1) if n_clusters > 1 else np.ones(len(sizes))
         means = np.maximum(sums.sum(axis=1) / self._latest.size, LEAST_DISTANCE)
         self.criteria, quality = np.column_stack([least, sums.max(axis=1)]), least / means.prod(axis=1)
         costs = self.criteria * [-1, 1, 1]
-        winner = self.winner = int(
-            np.lexsort([-quality, (costs[:, None] > costs).sum(axis=(1, 2))])[0]
-        )  # step 5
+        ranks = (costs[:, None] > costs).sum(axis=(1, 2))
+        winner = self.winner = int(np.lexsort([-quality, ranks])[0])
+        solution = self._solutions[winner].copy()
 
+        # Step 6
         averages = np.maximum(sums[winner] / np.maximum(sizes[winner], 1)[:, None], LEAST_DISTANCE)
         pay = 1 if rules.equal_pay else least[winner] / averages.prod(axis=1)  # Eq. 4
-        deposits, solution = self._deposit * pay * (sizes[winner] > 0), self._solutions[winner].copy()
-        lay(
-            self._pheromone, solution, deposits, 1 - self._evaporation, rules.floor, rules.spread or 0
-        )  # step 6
+        deposits = self._deposit * pay * (sizes[winner] > 0)
+        lay(self._pheromone, solution, deposits, 1 - self._evaporation, rules.floor, rules.spread or 0)
 
-        changed = np.count_nonzero(solution != self._latest) / solution.size if self.history else 1.0
+        # Step 7, and where the next ants start
+        changed = float(np.count_nonzero(solution != self._latest) / solution.size) if self.history else 1.0
         found = centers[..., :3], centers[..., 3:], passes, self.criteria
         self.history.append(Iteration(*found, winner, float(quality[winner]), deposits, changed))
-        if self.best is None or quality[winner] > self.best.quality:  # step 7
+        if self.best is None or quality[winner] > self.best.quality:
             self.best, self._best_solution = self.history[-1], solution
         self._latest, self._starts[:] = solution, centers[winner]
         self._powers[:, 3] = rules.softness * means[winner, 0]
@@ -227,8 +232,8 @@ def ant_colony(
 
     Examples
     --------
-    >>> ant_colony([[0.0, 0.25, 0.75, 1.0]], n_clusters=1)
-    Colony(1 x 4, 1 clusters, 10 ants, iteration 20 of 20)
+    >>> ant_colony([[0.125, 0.25, 0.75, 0.875]], n_clusters=2).picture()[..., 0]
+    array([[0.1875, 0.1875, 0.8125, 0.8125]], dtype=float32)
     """
     rules = VARIANTS[one_of("variant", variant, VARIANTS)]
     rules = replace(rules, **{one_of("A rule", name, vars(rules)): value for name, value in changes.items()})
@@ -251,7 +256,7 @@ def ant_colony(
     if rules.spread is None:
         rules = replace(rules, spread=max(1, math.isqrt(pixels) // 64))
     if rules.brightness is None:
-        rules = replace(rules, brightness=_fair_brightness(image))
+        rules = replace(rules, brightness=fair_brightness(image))
     powers = np.column_stack([alpha, beta, beta * rules.position, np.zeros(n_ants)]).astype(np.float32)
     settings = evaporation, deposit, tolerance, rules, np.random.default_rng(rng)
     colony = Colony(image, n_clusters, n_iterations, powers, *settings)
@@ -264,53 +269,7 @@ def _per_ant(name: str, values: ArrayLike, n_ants: int, low: float, high: float)
     return np.resize([number(name, value, low, high) for value in np.ravel(values).tolist()], n_ants)
 
 
-def _dimmed(colors: np.ndarray, brightness: float) -> np.ndarray:
-    """Colours whose grey part is scaled by `brightness`: the space in which CDist is a straight line."""
-    return colors - (1 - brightness) * colors.mean(axis=-1, keepdims=True)
-
-
-def _fair_brightness(image: np.ndarray) -> float:
-    """About 1 under noise, which varies colour as much as brightness. Less under shading, which does not."""
-    stride = math.isqrt(image.size // 9000) + 1
-    steps = image[::stride, 1::stride] - image[::stride, :-1:stride]
-    in_color, in_gray = np.linalg.norm(_dimmed(steps, 0), axis=-1).sum(), np.abs(steps.sum(axis=-1)).sum()
-    return round(float(np.clip(1.2 * in_color / (in_gray + 1e-9), 0.4, 1)), 1)
-
-
 def _gaps(colors: np.ndarray) -> np.ndarray:
     """The distance between every two of (..., K, 3) colours."""
-    return np.sqrt(
-        sum((channel[..., None] - channel[..., None, :]) ** 2 for channel in np.moveaxis(colors, -1, 0))
-    )
-
-
-def _first_centers(
-    image: np.ndarray, n_clusters: int, n_ants: int, rules: Rules, rng: np.random.Generator
-) -> tuple[np.ndarray, float]:
-    """Each ant's centres, (ants, K, 5), and the mean CDist from a pixel to the first ant's."""
-    height, width, _ = image.shape
-    rows, columns = np.divmod(some_of(height * width, 3000, rng), width)
-    colors, places = image[rows, columns], np.column_stack([rows, columns]) / math.hypot(height, width)
-    brightness = rules.brightness or 1
-    if rules.scouts:
-        # The noisier the picture, the larger the patches. The mean of a patch's middle half ignores both
-        # the noise and a sliver of another region.
-        reach = min(3, round(30 * np.median(np.abs(colors - image[rows, columns - 1]))))
-        down, across = np.indices((2 * reach + 1,) * 2).reshape(2, -1, 1) - reach
-        patches = np.sort(
-            image[(rows + down).clip(0, height - 1), (columns + across).clip(0, width - 1)], axis=0
-        )
-        skip = len(patches) // 4
-        calm = _dimmed(patches[skip : len(patches) - skip].mean(axis=0), brightness)
-        centers = best_centers(calm, n_clusters, n_ants, rng)
-        classes = nearest_centers(calm, centers)[0]
-        middles = [
-            places[classes == k].mean(axis=0) if k in classes else places[0] for k in range(n_clusters)
-        ]
-        starts = np.tile(np.hstack([_dimmed(centers, 1 / brightness).clip(0, 1), middles]), (n_ants, 1, 1))
-    else:
-        pixels = np.hstack([colors, places])
-        starts = np.array([rng.choice(pixels, n_clusters, n_clusters > len(pixels)) for _ in range(n_ants)])
-        classes = nearest_centers(colors, starts[0, :, :3].astype(np.float32))[0]
-    misfits = np.linalg.norm(_dimmed(colors - starts[0, classes, :3], brightness), axis=1)
-    return starts.astype(np.float32), float(misfits.mean())
+    channels = np.moveaxis(colors, -1, 0)
+    return np.sqrt(sum((channel[..., None] - channel[..., None, :]) ** 2 for channel in channels))
