@@ -170,16 +170,16 @@ def test_tolerance_stops_at_the_first_quiet_sweep():
 
 
 @pytest.mark.parametrize("rule", RULES)
-@pytest.mark.parametrize("periodic", [False, True])
-def test_one_seed_gives_one_result_however_the_work_is_shared(periodic, rule, monkeypatch):
+@pytest.mark.parametrize("shape", [(245, 131), (300, 58), (200, 60), (400, 122)])
+def test_one_seed_gives_one_result_however_the_work_is_shared(shape, rule, monkeypatch):
     def run(rng=4):
-        return anneal(*problem((45, 131), 6, 3), 5, periodic=periodic, rule=rule, rng=rng)
+        return anneal(*problem(shape, 6, 3), 5, rule=rule, rng=rng)
 
     expected = run()
     assert (run(5).classes != expected.classes).any()
     monkeypatch.setattr(lattice, "WORK_WORTH_THREADS", 0)
     monkeypatch.setattr(threads, "_PIXELS_WORTH_A_THREAD", 1)
-    for count in 1, 2, 5:
+    for count in 1, 2, 5, 64:
         monkeypatch.setattr(threads, "THREADS", count)
         shared = run(np.random.default_rng(4))
         assert (shared.classes == expected.classes).all()

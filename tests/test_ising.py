@@ -144,17 +144,21 @@ def test_spins_and_strengths_can_be_changed_between_sweeps():
     assert lattice.sweep(0).magnetization == -1
 
 
-@pytest.mark.parametrize("shape", [(64, 64), (45, 131)])
-def test_one_seed_gives_one_result_however_the_work_is_shared(shape, monkeypatch):
-    expected = sw.Ising(shape, neighbors=8, rng=4).sweep(5.0, 6).spins
-    assert (sw.Ising(shape, neighbors=8, rng=4).sweep(5.0, 2).sweep(5.0, 4).spins == expected).all()
-    assert (sw.Ising(shape, neighbors=8, rng=5).sweep(5.0, 6).spins != expected).any()
+@pytest.mark.parametrize("shape", [(301, 64), (245, 131), (2000, 1), (900, 3), (700,)])
+@pytest.mark.parametrize("periodic", [False, True])
+def test_one_seed_gives_one_result_however_the_work_is_shared(shape, periodic, monkeypatch):
+    def start(rng=4):
+        return sw.Ising(shape, neighbors=8, periodic=periodic, rng=rng)
+
+    expected = start().sweep(5.0, 6).spins
+    assert (start().sweep(5.0, 2).sweep(5.0, 4).spins == expected).all()
+    assert (start(5).sweep(5.0, 6).spins != expected).any()
     for module in layout, sw.algorithms.ising:
         monkeypatch.setattr(module, "WORK_WORTH_THREADS", 0)
     monkeypatch.setattr(threads, "_PIXELS_WORTH_A_THREAD", 1)
-    for count in 1, 2, 5:
+    for count in 1, 2, 5, 64:
         monkeypatch.setattr(threads, "THREADS", count)
-        assert (sw.Ising(shape, neighbors=8, rng=4).sweep(5.0, 6).spins == expected).all()
+        assert (start().sweep(5.0, 6).spins == expected).all()
 
 
 @pytest.mark.parametrize(

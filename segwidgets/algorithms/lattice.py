@@ -19,6 +19,7 @@ from ..support.threads import in_parts
 from .neighborhoods import neighborhood
 
 WORK_WORTH_THREADS = 2_000_000
+_BLOCK_ROWS = 8  # The thinnest band: room for a wedge of three rows at each side.
 _NEVER = 255
 # Kernels always read eight neighbours. Four are read twice, at half the weight.
 _OFFSETS = {4: neighborhood(1).tolist() * 2, 8: neighborhood(2).tolist()}
@@ -50,11 +51,11 @@ class Lattice:
         return plane * self.chunks * WIDTH + (row // 2 + 1) * self._stride + column // 2 + 1
 
     def _turn_from(self, row: int, column: int) -> list[int]:
-        """A turn's number, its first cell, its length in chunks, and the steps to the eight neighbours."""
+        """A turn's number, its first cell, the cell after its last, and the steps to the eight neighbours."""
         (height, width), first = self.shape, self._cell(row, column)
         span = (height - 1 - row) // 2 * self._stride + (width - 1 - column) // 2
         around = [self._cell(row + down, column + right) - first for down, right in _OFFSETS[self.neighbors]]
-        return [int(self._turns[first]), first, span // WIDTH + 1, *around]
+        return [int(self._turns[first]), first, first + span + 1, *around]
 
     def _find_ghosts(self) -> np.ndarray:
         """Pairs of a cell just beyond a periodic edge and the site that it stands for."""
@@ -74,16 +75,31 @@ class Lattice:
         _shuffle(values, self.cells, self._stride, False)
 
     def sweep(self, loop: Callable[..., None], effort: int, *arguments: Any) -> None:
-        """Run a kernel of `sampler`, which costs about `effort` Ising updates a site."""
-        work = self.shape[0] * self.shape[1] * effort
-        if work < WORK_WORTH_THREADS:
-            loop(0, self.chunks, self.cells, self._turns, self._plan, self._ghosts, *arguments)
+        """Run a kernel of `sampler`, which costs about `effort` Ising updates a site.
+
+        Threads take a band of rows each. A turn needs the turn before it to be done one row further, so a
+        band stops a row shorter at each turn. The wedges left between the bands are done last, and the
+        result is exactly that of one thread. Periodic edges tie the bands together, so they get one thread.
+        """
+        work, row = self.shape[0] * self.shape[1] * effort, (self._stride // WIDTH + 2) * WIDTH
+        n_blocks = self.chunks * WIDTH // (_BLOCK_ROWS * row)
+        if work < WORK_WORTH_THREADS or n_blocks < 2 or any(self.wraps):
+            loop(0, self.cells, self._turns, self._plan, self._ghosts, *arguments)
             return
-        # Threads share one turn at a time, since a turn reads what the one before it wrote.
-        for turn in self._plan:
-            self.cells[self._ghosts[:, 0]] = self.cells[self._ghosts[:, 1]]
-            layout = self.cells, self._turns, turn[None], self._ghosts[:0]
-            in_parts(loop, int(turn[2]), work // 10, *layout, *arguments)
+        inset, (firsts, ends) = row * np.arange(len(self._plan)), self._plan[:, 1:3].T
+
+        def run(part: int, low: Any, high: Any) -> None:
+            plan = self._plan.copy()
+            plan[:, 1], plan[:, 2] = firsts + low, np.minimum(firsts + high, ends)
+            loop(part, self.cells, self._turns, plan, self._ghosts, *arguments)
+
+        def band(start: int, stop: int) -> int:
+            top, bottom = start * _BLOCK_ROWS * row, stop * _BLOCK_ROWS * row
+            run(start, top + inset if start else 0, bottom - inset if stop < n_blocks else self.cells.size)
+            return top
+
+        for cut in in_parts(band, n_blocks, work // 10)[1:]:
+            run(0, cut - inset, cut + inset)
 
 
 def _turns_along(length: int, wraps: bool) -> tuple[np.ndarray, list[int]]:

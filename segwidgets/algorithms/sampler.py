@@ -1,8 +1,8 @@
 """Gibbs and Metropolis sweeps: the kernels that `Lattice.sweep` runs.
 
 Each works on a chunk of sites at a time, held as lanes, so read the code as if for one site. Both start with
-the same arguments: the chunks to do, the `cells`, the turn in which each cell moves, the `plan` of turns,
-and the `ghosts` beyond periodic edges. Cells of a chunk whose turn it is not are written back unchanged.
+the same arguments: a `part` number that no other thread has, the `cells`, the turn in which each cell moves,
+the `plan` of turns, and the `ghosts` beyond periodic edges. A cell whose turn it is not keeps its value.
 """
 
 from typing import Any
@@ -27,14 +27,14 @@ def coldness(temperature: float) -> float:
 
 @kernel
 def sweep_spins(
-    start: int, stop: int, cells: np.ndarray, turns: np.ndarray, plan: np.ndarray, ghosts: np.ndarray,
+    part: int, cells: np.ndarray, turns: np.ndarray, plan: np.ndarray, ghosts: np.ndarray,
     keys: np.ndarray, coupling: float, field: float, cold: float, rule: int,
 ) -> None:  # fmt: skip
     """One Ising sweep for each key. Cells are signed bytes: +1, -1, and 0 outside."""
     for key in keys:
         for turn in plan:
             _copy_ghosts(cells, ghosts)
-            for first in range(turn[1] + start * WIDTH, turn[1] + min(stop, turn[2]) * WIDTH, WIDTH):
+            for first in range(turn[1], turn[2], WIDTH):
                 spin, around = load(cells, first), full(0, np.uint8)
                 for neighbor in _neighbors(cells, turn, first):
                     around += neighbor
@@ -50,16 +50,16 @@ def sweep_spins(
 
 @kernel
 def sweep_classes(
-    start: int, stop: int, cells: np.ndarray, turns: np.ndarray, plan: np.ndarray, ghosts: np.ndarray,
+    part: int, cells: np.ndarray, turns: np.ndarray, plan: np.ndarray, ghosts: np.ndarray,
     key: int, data: np.ndarray, model: np.ndarray, coupling: float, cold: float, rule: int, tally: np.ndarray,
 ) -> None:  # fmt: skip
-    """One Potts sweep. Column `start` of `tally` gains the change in energy and the number of moves."""
+    """One Potts sweep. Column `part` of `tally` gains the change in energy and the number of moves."""
     alike = np.empty((len(model), WIDTH), np.uint8)
     costs, sums = np.empty(alike.shape, np.float32), np.empty(alike.shape, np.float32)
     units, moves = full(0, np.float64), full(0, np.int32)
     for turn in plan:
         _copy_ghosts(cells, ghosts)
-        for first in range(turn[1] + start * WIDTH, turn[1] + min(stop, turn[2]) * WIDTH, WIDTH):
+        for first in range(turn[1], turn[2], WIDTH):
             _count_alike(_neighbors(cells, turn, first), alike)
             lowest = _price(data, first, model, coupling, alike, costs)
             current = convert(load(cells, first), np.int32)
@@ -76,8 +76,8 @@ def sweep_classes(
                 rise = _rise(costs, current, pick) * (1 / ENERGY_UNIT)
                 units += convert(rise + _ROUNDER - _ROUNDER, np.float64)
                 moves += convert(pick != current, np.int32)
-    tally[0, start] += total(units)
-    tally[1, start] += total(convert(moves, np.float64))
+    tally[0, part] += total(units)
+    tally[1, part] += total(convert(moves, np.float64))
 
 
 @inline
