@@ -238,6 +238,8 @@ def main():
         total = sum(part.memory_full_info().pss for part in [process, *process.children(recursive=True)])
         caches = Path(folder).glob("homes/*/.cache/segwidgets")
         new = [path for cache in caches for path in compiled(cache) - compiled(CACHE)]
+        if any(student.gone for student in students):
+            print(Path(folder, "log").read_text()[-4000:], file=sys.stderr)
 
     print("\n| Lesson | Students | Run, s | Slider median, ms | Peak kernel, MB |\n|---|---|---|---|---|")
     for lesson in sorted({student.lesson for student in students if not student.gone}):

@@ -18,6 +18,7 @@ export NUMBA_CACHE_DIR="$HOME/.cache/segwidgets"
 mkdir -p "$NUMBA_CACHE_DIR"
 cp -R --no-preserve=mode {shlex.quote(sys.prefix)}/numba-cache/. "$NUMBA_CACHE_DIR"
 segwidgets lab "$HOME/lessons" --no-open
+export JUPYTER_RUNTIME_DIR="$(mktemp -d)"  # private, and short enough for a socket's path
 exec jupyterhub-singleuser "$@"
 """
 c.Spawner.cmd = ["/bin/sh", "-c", START, "sh"]
