@@ -10,7 +10,9 @@ from .judging import Answer, exercise
 
 @exercise("3.1")
 def _acceptance(answer: Answer) -> None:
-    errors = {ArithmeticError: "Deal with steps downhill, and with T = 0, before you divide."}
+    errors: dict[type, str] = {
+        ArithmeticError: "Deal with steps downhill, and with T = 0, before you divide."
+    }
     as_printed = {"You multiplied by T, as the paper prints it. Divide by it.": np.exp(-2)}
     with np.errstate(all="ignore"):
         answer(1.0, 2.0).expect(np.exp(-0.5), "Uphill, the chance is exp(-rise / T).", as_printed)
