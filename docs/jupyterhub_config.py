@@ -22,8 +22,10 @@ export JUPYTER_RUNTIME_DIR="$(mktemp -d)"  # private, and short enough for a soc
 exec jupyterhub-singleuser "$@"
 """
 c.Spawner.cmd = ["/bin/sh", "-c", START, "sh"]
-# Any account on the server could listen to a kernel's TCP ports.
-c.Spawner.args = ["--KernelManager.transport=ipc"]
+c.Spawner.args = [
+    "--KernelManager.transport=ipc",  # Any account on the server could listen to a kernel's TCP ports.
+    "--FileContentsManager.pre_save_hook=segwidgets.cli.lab.keep_still_pictures",
+]
 c.Spawner.notebook_dir = "~/lessons"
 c.Spawner.default_url = "/lab/tree/00_tour.ipynb"
 # The students already keep every core busy.
