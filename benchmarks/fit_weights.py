@@ -13,7 +13,7 @@ import numpy as np
 
 import segwidgets as sw
 
-START = sw.Weights(0.0, 0.5, -0.75, 0.75, 0.75, 1.0, 1.0, 3.0, 0.75)
+START = sw.Weights(0.0, 0.5, -0.6, 2.0, 0.75, 0.6, 1.0, 1.0, 4.0, 0.75)
 STRIDE = 4  # Scoring every fourth row and column is enough, and quick.
 BATCH, NUDGE, STEP = 100, 0.2, 0.06
 

@@ -24,9 +24,9 @@ from .support.checks import number, one_of
 from .support.randomness import Seed
 from .support.stepping import Stepper
 
-# The thresholds at detail 0, 0.5 and 1, chosen on the BSDS500 training pictures. Those of "mst" are for 8
-# grey levels: just above the step in L* between two levels, every shaded surface chains to the next.
-_THRESHOLDS = {"agglomerative": (4.0, 1.0, 0.06), "mst": (20.0, 13.0, 3.0)}
+# The thresholds at detail 0, 0.5 and 1, chosen on the BSDS500 training pictures. Those of "mst" are for
+# 12 grey levels. They follow the step between levels: well above it, each shaded surface chains to the next.
+_THRESHOLDS = {"agglomerative": (4.0, 1.0, 0.06), "mst": (17.0, 10.5, 3.0)}
 _COUNTS = (2, 12, 100)
 _MST_SPECK = 1 / 1000
 
@@ -153,9 +153,9 @@ def _signature(stage: Callable[..., Any]) -> tuple[list[str], dict[str, Any]]:
 
 def _denoised(
     image: np.ndarray,
-    levels: int = 8,
+    levels: int = 12,
     coupling: float | None = None,
-    sweeps: int = 6,
+    sweeps: int = 5,
     neighbors: int = 8,
     rng: int = 0,
 ) -> Any:
@@ -190,9 +190,9 @@ def _cut(
         if callable(parameters.get("cost")):  # Its units are the student's own, so count regions instead.
             n_regions = round(_at_detail(detail, _COUNTS))
         else:
-            levels = parameters.get("levels", 8)
+            levels = parameters.get("levels", 12)
             steps = (np.size(levels) if np.ndim(levels) else levels) - 1
-            threshold = round(_at_detail(detail, _THRESHOLDS[method]) * 7 / steps, 4)
+            threshold = round(_at_detail(detail, _THRESHOLDS[method]) * (11 / steps) ** 0.6, 4)
     return {"threshold": threshold, "n_regions": n_regions}
 
 
@@ -203,7 +203,7 @@ def _at_detail(detail: float, marks: tuple[float, float, float]) -> float:
 def _refined(tree: MergeTree, image: np.ndarray, cut: dict[str, Any], refine: bool = True) -> np.ndarray:
     if not refine or cut["n_regions"] is not None:  # refining would leave fewer regions than were asked for
         return tree.cut(**cut)
-    return homogeneity.refine(tree, image, **cut, max_weight=min(2 * cut["threshold"], 1e6)).labels
+    return homogeneity.refine(tree, image, **cut, max_weight=2 * cut["threshold"]).labels
 
 
 def _colony(

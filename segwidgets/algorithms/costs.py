@@ -19,20 +19,21 @@ _FLOOR = 0.1  # added to each piece of evidence, so that no single one can make 
 
 
 class Weights(NamedTuple):
-    """The built-in cost is ``exp(scale)`` times eight factors, each raised to the power given here.
+    """The built-in cost is ``exp(scale)`` times nine factors, each raised to the power given here.
 
     The defaults were fitted on the BSDS500 training pictures, where merges below 1 are worth making.
     """
 
-    scale: float = -4.5
+    scale: float = -6.35
     size: float = 0.5  # a.size * b.size / (a.size + b.size)
-    contact: float = -0.66  # 1 + border.length / (2 * sqrt(the smaller size))
-    colors: float = 0.83  # 0.1 + the chi-squared distance between the regions' colour histograms
-    textures: float = 0.51  # the same for texture
-    strength: float = 0.89  # 0.1 + border.strength, and likewise for the next three
-    contrast: float = 0.86
-    color_change: float = 4.63
-    texture_change: float = 0.57
+    contact: float = -0.53  # 1 + border.length / (2 * sqrt(the smaller size))
+    width: float = 2.19  # min(1, 100 * the smaller size / border.length): blurred edges leave thin strips
+    colors: float = 1.1  # 0.1 + the chi-squared distance between the regions' colour histograms
+    textures: float = 0.6  # the same for texture
+    strength: float = 1.28  # 0.1 + border.strength, and likewise for the next three
+    contrast: float = 0.49
+    color_change: float = 6.28
+    texture_change: float = 0.68
 
 
 @dataclass(frozen=True)
@@ -99,6 +100,7 @@ def price(regions: np.ndarray, a: int, b: int, border: np.ndarray, weights: Weig
     one, other, length = regions[a, _SIZE], regions[b, _SIZE], border[0]
     total = weights.scale + weights.size * math.log(one * other / (one + other))
     total += weights.contact * math.log(1 + length / (2 * math.sqrt(min(one, other))))
+    total += weights.width * math.log(min(1.0, 100 * min(one, other) / length))
     total += weights.colors * math.log(_FLOOR + _chi_squared(regions, a, b, _COLORS, N_COLORS))
     total += weights.textures * math.log(_FLOOR + _chi_squared(regions, a, b, _TEXTURES, N_TEXTURES))
     total += weights.strength * math.log(_FLOOR + border[1] / length)

@@ -42,7 +42,7 @@ class Cues:
 def find_cues(image: Any) -> Cues:
     """The maps that `agglomerate` reads. Nothing in them is random."""
     fine = shrink(load_image(image), 4 * WORKING_PIXELS)
-    planes, lightness = color_planes(shrink(fine, WORKING_PIXELS)), lab_planes(fine)[:1]
+    planes, lightness = calm(color_planes(shrink(fine, WORKING_PIXELS))), lab_planes(fine)[:1]
     shape = planes.shape[1:]
     # Stacked one above the other, the planes shrink as a single tall picture.
     detail = _roughness(lightness)
@@ -56,9 +56,14 @@ def find_cues(image: Any) -> Cues:
 
 
 def color_planes(image: np.ndarray) -> np.ndarray:
-    """L*, 2a* and 2b*, blurred if they are noisy. Hue counts double, since shading leaves it alone."""
+    """L*, 2a* and 2b*. Hue counts double, since shading leaves it alone."""
     planes = lab_planes(image)
     planes[1:] *= 2
+    return planes
+
+
+def calm(planes: np.ndarray) -> np.ndarray:
+    """The planes, blurred in proportion to their noise. Clean ones are returned as they are."""
     # Flat areas, ramps and stripes cancel in a 2 x 2 checkerboard of signs; noise does not.
     checks = np.abs(np.diff(planes[:, 1::4] - planes[:, :-1:4])).mean(axis=0).ravel()
     sigma = float(np.sort(checks)[checks.size // 4]) / 9 if checks.size > 100 else 0.0

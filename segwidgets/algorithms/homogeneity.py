@@ -9,7 +9,7 @@ from ..pictures.color import to_value
 from ..pictures.loading import load_image
 from ..pictures.painting import Pictured, paint
 from ..pictures.regions import look_up
-from ..support.checks import number, one_of, whole_number
+from ..support.checks import one_of, whole_number
 from ..support.forest import find_root
 from ..support.kernels import kernel
 from .tree import MergeTree, connect
@@ -75,7 +75,7 @@ def refine(
     measure: Literal["deviation", "printed"] = "deviation",
     shared_beta: bool = False,
     strict: bool = False,
-    max_weight: float | None = None,
+    max_weight: float = np.inf,
 ) -> Refinement:
     """Cut a tree, then also make the remaining merges that leave their larger side homogeneous.
 
@@ -129,8 +129,7 @@ def refine(
         betas[:] = changes[larger].mean()
     change, beta = changes[larger], betas[larger]
     kept = change <= beta if strict else change < beta  # Eq. 16
-    if max_weight is not None:
-        kept &= tree.weights[made:] <= number("max_weight", max_weight, 0)
+    kept &= tree.weights[made:] <= np.float64(max_weight)
 
     first, second = edges.T
     merges = _records(

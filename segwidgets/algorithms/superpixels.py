@@ -10,7 +10,7 @@ from ..pictures.regions import region_means
 from ..pictures.scaling import enlarge, shrink
 from ..support.checks import whole_number
 from ..support.randomness import Seed
-from .cues import WORKING_PIXELS, color_planes, palette
+from .cues import WORKING_PIXELS, calm, color_planes, palette
 from .graph import region_graph
 from .kmeans import MAX_CLUSTERS
 from .labeling import label
@@ -18,7 +18,7 @@ from .mrf import fit_palette
 from .tree import minimum_spanning_tree
 
 _SPECK = 1 / 8000  # the smallest superpixel, as a share of the picture
-_SIGMA, _SWEEPS = 5.0, 4
+_SIGMA, _SWEEPS = 5.0, 3
 _STEP = 9  # A border can move by one pixel of the smaller copy, so a large picture is reached in steps.
 
 
@@ -41,8 +41,10 @@ def superpixels(image: Any, n_colors: int = 24, coupling: float = 0.5, rng: Seed
         copies.append(shrink(copies[-1], round(WORKING_PIXELS * excess ** (step / steps))))
     small = copies.pop()
     planes = color_planes(small)
-    centers = palette(planes, n_colors, rng)
-    classes = fit_palette(planes, centers, _SWEEPS, sigma=_SIGMA, coupling=coupling, rng=rng).classes
+    # The palette should not hold the noise. The sampler outvotes noise by itself, and keeps edges sharp.
+    smooth = calm(planes)
+    centers, sigma = palette(smooth, n_colors, rng), math.hypot(_SIGMA, np.std(planes - smooth))
+    classes = fit_palette(planes, centers, _SWEEPS, sigma=sigma, coupling=coupling, rng=rng).classes
     labels = _without_specks(classes, small)
     colors = region_means(labels, int(labels.max()) + 1, small)[1]
     for copy in reversed(copies):
