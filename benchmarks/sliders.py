@@ -62,13 +62,16 @@ THRESHOLDS = 8, 30  # the span that both the merge slider and the tutorial's are
 HELPERS = """() => {
     const sleep = ms => new Promise(done => setTimeout(done, ms));
     const painted = () => new Promise(done => requestAnimationFrame(() => done(performance.now())));
-    const button = (area, text) => [...area.querySelectorAll("button")].find(b => b.textContent.trim() === text);
+    const button = (area, text) =>
+        [...area.querySelectorAll("button")].find(b => b.textContent.trim() === text);
     let playing = false;
     document.addEventListener("segwidgets-frame", event => { playing = event.detail.playing });
     // Reading a pixel back makes the browser finish drawing, and decode() does that for an <img>.
-    const newPixels = area => new Promise(done => area.querySelector("canvas")
-        ? area.addEventListener("segwidgets-frame", e => done(e.target.getContext("2d").getImageData(0, 0, 1, 1)), { once: true })
-        : area.addEventListener("load", e => e.target.decode().then(done), { once: true, capture: true }));
+    const newPixels = area => new Promise(done => {
+        const read = event => done(event.target.getContext("2d").getImageData(0, 0, 1, 1));
+        if (area.querySelector("canvas")) area.addEventListener("segwidgets-frame", read, { once: true });
+        else area.addEventListener("load", e => e.target.decode().then(done), { once: true, capture: true });
+    });
     async function settle(area) {
         await sleep(40);
         if (playing) button(area, "Pause")?.click();
@@ -76,8 +79,9 @@ HELPERS = """() => {
         await sleep(60 + 17 * Math.random());  // at no fixed phase of the screen's refresh
     }
     window.timeSlider = async (slider, [moves, span]) => {
-        const area = slider.closest(".jp-Cell-outputArea"), handle = slider.querySelector(".noUi-target").noUiSlider;
-        const { min, max } = handle.options.range, [low, high] = span ?? [min, max], first = handle.get(), times = [];
+        const area = slider.closest(".jp-Cell-outputArea"), times = [];
+        const handle = slider.querySelector(".noUi-target").noUiSlider, first = handle.get();
+        const { min, max } = handle.options.range, [low, high] = span ?? [min, max];
         const targets = Array.from({ length: moves }, (_, k) => low + ((high - low) * (k + 0.5)) / moves);
         for (const target of [...targets, first]) {
             const before = handle.get(), drawn = newPixels(area), start = performance.now();

@@ -193,11 +193,16 @@ def test_the_colony_is_shown_beside_k_means():
     assert widget.playing and widget.result.steps == 0 and widget.finish().result.steps == 5
 
 
+@pytest.mark.parametrize("method", sw.METHODS)
+def test_the_pipeline_starts_as_segment_does(method):
+    widget = make("pipeline", method=method, detail=0.8)
+    assert np.array_equal(widget.result.labels, sw.segment(widget.image, method, 0.8).labels)
+
+
 @pytest.mark.parametrize("method", ["agglomerative", "mst"])
-def test_the_pipeline_starts_as_segment_does_and_repeats_only_later_stages(method):
+def test_the_pipeline_repeats_only_later_stages(method):
     widget = sw.widgets.pipeline(method=method, max_side=160)
     first = widget.result
-    assert np.array_equal(first.labels, sw.segment(widget.image, method).labels)
     widget.cut = "threshold"
     assert widget.result.threshold == pytest.approx(first.threshold, rel=0.05)
     widget.cut, widget.n_regions = "n_regions", 3

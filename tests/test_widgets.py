@@ -26,7 +26,7 @@ STARTS = {
     "homogeneity": {"max_side": 96, "min_size": 4},
     "annealing": {"max_side": 64, "image": "coffee", "sweeps": 6},
     "ant_colony": {"max_side": 48, "image": "coffee", "n_iterations": 3},
-    "pipeline": {"max_side": 80, "detail": 0.9},
+    "pipeline": {"max_side": 80},
 }
 VIEW_ONLY = {"curtain", "style"}  # These change the figure alone.
 CHOOSE_A_TOOL = {"brush", "cut"}  # test_widget_behavior.py has what these do.

@@ -1,15 +1,15 @@
 """One call for each widget. Every control is a keyword, and an attribute of the widget."""
 
 from .ants import AntColonyWidget as ant_colony
+from .examples import SupervisedWidget as supervised
 from .fields import AnnealingWidget as annealing
 from .fields import DenoisingWidget as denoising
-from .fields import SupervisedWidget as supervised
 from .frame import Widget
+from .merging import HomogeneityWidget as homogeneity
+from .merging import MergeTreeWidget as merge_tree
 from .methods import CompareWidget as compare
 from .methods import PipelineWidget as pipeline
-from .regions import HomogeneityWidget as homogeneity
-from .regions import LabelingWidget as labeling
-from .regions import MergeTreeWidget as merge_tree
+from .scanning import LabelingWidget as labeling
 from .spins import IsingWidget as ising
 from .spins import NeighborhoodsWidget as neighborhoods
 

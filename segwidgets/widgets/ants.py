@@ -12,49 +12,24 @@ from ..metrics import accuracy
 from ..pictures.samples import add_noise
 from .chooser import PictureWidget
 from .controls import menu, slider
-from .figure import RED, Figure, Panel, aspect
+from .figure import RED, Figure, Panel, aspect, hex_of
 from .frame import Player, call
 
 _USUAL = {name: option.default for name, option in inspect.signature(ant_colony).parameters.items()}
-VARIANT = (
-    "Variant",
-    "robust",
-    {"robust to noise": "robust", "as printed": "paper"},
-    "Robust lets pheromone spread",
-)
+_VARIANTS = {"robust to noise": "robust", "as printed": "paper"}
+NOISE = slider("Noise σ", 0.0, (0, 0.4, 0.01), "Gaussian noise added to each colour channel")
 COLONY = {
-    "n_clusters": ("Clusters K", 5, (1, 8, 1), "How many clusters each ant forms"),
-    "n_ants": ("Ants m", _USUAL["n_ants"], (1, 20, 1), "Each ant makes a whole solution of its own"),
-    "n_iterations": (
-        "Iterations",
-        _USUAL["n_iterations"],
-        (1, 100, 1),
-        "In each, the best ant lays pheromone",
-    ),
-    "alpha": (
-        "Pheromone α",
-        _USUAL["alpha"],
-        (0, 8, 0.1),
-        "Eq. 1: how much an ant follows earlier winners",
-    ),
-    "beta": (
-        "Closeness β",
-        _USUAL["beta"],
-        (0, 10, 0.1),
-        "Eq. 1: how much an ant follows colour and position",
-    ),
-    "evaporation": (
-        "Evaporation ρ",
-        _USUAL["evaporation"],
-        (0, 1, 0.01),
-        "Eq. 3: the share of pheromone lost in an iteration",
-    ),
-    "deposit": ("Deposit Q", _USUAL["deposit"], (0, 5, 0.1), "Eq. 4: how much pheromone the winner lays"),
+    "variant": menu("Variant", "robust", _VARIANTS, "In the robust one, pheromone spreads to neighbours"),
+    "n_clusters": slider("Clusters K", 5, (1, 8, 1), "How many clusters each ant forms"),
+    "n_ants": slider("Ants m", _USUAL["n_ants"], (1, 20, 1), "Each ant makes a whole solution of its own"),
+    "n_iterations": slider("Iterations", _USUAL["n_iterations"], (1, 100, 1), "Each has one winning ant"),
+    "alpha": slider("Pheromone α", _USUAL["alpha"], (0, 8, 0.1), "Eq. 1: the weight of earlier winners"),
+    "beta": slider("Closeness β", _USUAL["beta"], (0, 10, 0.1), "Eq. 1: the weight of colour and position"),
+    "evaporation": slider("Evaporation ρ", _USUAL["evaporation"], (0, 1, 0.01), "Eq. 3: the share lost"),
+    "deposit": slider("Deposit Q", _USUAL["deposit"], (0, 5, 0.1), "Eq. 4: the pheromone that a winner lays"),
 }
-_OPTIONS = *COLONY, "variant", "rng"
-_HEAT = np.transpose(
-    [np.interp(range(256), (0, 128, 255), ramp) for ramp in ((16, 190, 252), (10, 54, 246), (48, 110, 170))]
-)
+_RAMPS = (16, 190, 252), (10, 54, 246), (48, 110, 170)  # red, green and blue, from weak to strong
+_HEAT = np.transpose([np.interp(range(256), (0, 128, 255), ramp) for ramp in _RAMPS]).astype(np.uint8)
 
 
 def show_pheromone(panel: Panel, colony: Colony) -> None:
@@ -62,8 +37,8 @@ def show_pheromone(panel: Panel, colony: Colony) -> None:
     pheromone = thumbnails(colony.pheromone, 160)
     maps = (pheromone * (255 / (pheromone.max() or 1))).astype(np.uint8)
     cells = panel.tiles(len(maps), maps.shape[1:])
-    for cell, levels, color in zip(cells, maps, (255 * colony.centers).astype(np.uint8), strict=False):
-        cell.regions(levels, _HEAT.astype(np.uint8)).frame("#" + color.tobytes().hex(), 4)
+    for cell, levels, color in zip(cells, maps, colony.centers, strict=True):
+        cell.regions(levels, _HEAT).frame(hex_of(color), 4)
 
 
 def thumbnails(planes: np.ndarray, side: int) -> np.ndarray:
@@ -76,17 +51,14 @@ class AntColonyWidget(Player, PictureWidget):
 
     title, default_picture = "Ant colony", "shapes"
     showcase: ClassVar = {"noise": 0.2}
-    noise = slider("Noise σ", 0.0, (0, 0.4, 0.01), "Gaussian noise added to each colour channel")
-    variant = menu(*VARIANT)
-    n_clusters, n_ants, n_iterations, alpha, beta, evaporation, deposit = (
-        slider(*spec) for spec in COLONY.values()
-    )
+    noise = NOISE
+    variant, n_clusters, n_ants, n_iterations, alpha, beta, evaporation, deposit = COLONY.values()
 
     def begin(self) -> None:
         self._colony().run()
 
     def rewind(self) -> None:
-        self._stages.pop("colony", None)
+        self.forget("colony", "k-means")
 
     def changed(self, name: str) -> None:
         self.playing = True
@@ -102,7 +74,7 @@ class AntColonyWidget(Player, PictureWidget):
         return self.stage("noisy", add_noise, self.image, self.noise, self.rng)
 
     def _colony(self) -> Colony:
-        return self.stage("colony", ant_colony, self._noisy(), **self.values(*_OPTIONS), run=False)
+        return self.stage("colony", ant_colony, self._noisy(), **self.values(*COLONY, "rng"), run=False)
 
     def _rival(self) -> KMeans:
         return self.stage("k-means", kmeans, self._noisy(), self.n_clusters, rng=self.rng, run=False)
@@ -134,6 +106,6 @@ class AntColonyWidget(Player, PictureWidget):
             )
 
     def recipe(self) -> list[str]:
-        colony = call("sw.ant_colony", "noisy", **self.values(*_OPTIONS), run=False)
+        colony = call("sw.ant_colony", "noisy", **self.values(*COLONY, "rng"), run=False)
         noisy = f"noisy = sw.add_noise(image, {self.noise}, rng={self.rng})"
         return [*super().recipe(), noisy, f"result = {colony}.step({self._result.steps})"]

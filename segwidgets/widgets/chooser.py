@@ -20,7 +20,7 @@ _OWN = object()  # the menu's entry for the last picture that was not a sample
 
 
 class PictureWidget(Widget):
-    """A widget that works on `image`. `truth` holds the true classes where they are known."""
+    """A widget that works on `image`. `truth` is its true classes, if known; `spot` the pixel pointed at."""
 
     default_picture: ClassVar[str] = "coffee"
     showcase: ClassVar[dict[str, Any]] = {}  # starting values that go with the default picture
@@ -55,6 +55,9 @@ class PictureWidget(Widget):
             self._load(source, name)
             self.changed("picture")
 
+    def pointer(self, action: str, row: int, column: int) -> None:
+        self.spot = row, column
+
     def recipe(self) -> list[str]:
         return [f"image = {self._source}"]
 
@@ -79,6 +82,7 @@ class PictureWidget(Widget):
         self.image, truth, self._source, name = chosen
         self.truth = None if truth is None else self.fitted(truth)
         height, width = self.image.shape[:2]
+        self.spot = height // 3, width // 2
         working = "shown at a working size of " * (max(height, width) == side)
         self.note = f"{name}: {working}{width} × {height} pixels"
 

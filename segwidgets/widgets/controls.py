@@ -54,9 +54,8 @@ class Control:
             )
             control.min, control.max = min(control.min, value), max(control.max, value)
             if tidy((value - control.min) / control.step) % 1:  # The browser would move it to a whole step.
-                control.step = (
-                    1 if isinstance(value, int) else 10.0 ** -len(f"{value:f}".rstrip("0").partition(".")[2])
-                )
+                decimals = len(f"{value:f}".rstrip("0").partition(".")[2])
+                rescale(control, control.max, 1 if isinstance(value, int) else 10.0**-decimals)
         control.value = value
 
 
@@ -71,6 +70,16 @@ def menu(text: str, default: Any, options: Iterable[Any], tooltip: str, when: Wh
 
 def tick_box(text: str, default: bool, tooltip: str, when: When | None = None) -> Any:
     return Control(text, default, tooltip, None, when)
+
+
+def when(name: str, *values: Any) -> When:
+    """For a control that applies only while another has one of `values`."""
+    return lambda widget: getattr(widget, name) in values
+
+
+def snap(control: Any, value: float) -> None:
+    """Move a slider to its step nearest to `value`."""
+    control.value = round(value / control.step) * control.step
 
 
 def tidy(value: Any) -> Any:

@@ -178,6 +178,10 @@ class Panel:
         return self
 
 
+def hex_of(color: np.ndarray) -> str:
+    return "#" + to_bytes(color).tobytes().hex()
+
+
 def aspect(picture: np.ndarray) -> float:
     return picture.shape[1] / picture.shape[0]
 

@@ -48,18 +48,19 @@ class Widget:
 
     def __init_subclass__(cls) -> None:
         names = [name for base in reversed(cls.__mro__) for name in vars(base)]
-        cls.declared = {name: found for name in names if isinstance(found := getattr(cls, name, 0), Control)}
-        # Shift-Tab then lists the controls as the keywords that they are.
-        own = list(inspect.signature(cls.__init__).parameters.values())[1:-1]
-        keyword = partial(inspect.Parameter, kind=inspect.Parameter.KEYWORD_ONLY)
-        extra = [keyword(name, default=control.default) for name, control in cls.declared.items()]
-        cls.__signature__ = inspect.Signature(own + extra)  # type: ignore[attr-defined]
+        cls.declared = {name: item for name in names if isinstance(item := getattr(cls, name, 0), Control)}
+        # Shift-Tab then lists the controls, and the arguments of every base, as the keywords that they are.
+        found: dict[str, inspect.Parameter] = {}
+        for base in cls.__mro__[:-1]:
+            for own in list(inspect.signature(base.__init__).parameters.values())[1:-1]:  # type: ignore[misc]
+                found.setdefault(own.name, own)
+        for name, control in cls.declared.items():
+            found[name] = inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=control.default)
+        cls.__signature__ = inspect.Signature(list(found.values()))  # type: ignore[attr-defined]
 
     def __init__(self, **start: Any) -> None:
         if unknown := start.keys() - self.declared.keys():
-            raise TypeError(
-                f"This widget has no control {min(unknown)!r}. It has {', '.join(self.declared)}."
-            )
+            raise TypeError(f"There is no control {min(unknown)!r}. There are {', '.join(self.declared)}.")
         # JupyterLab sends events to a thread of their own, while a cell may be using the widget too.
         self._lock, self._busy, self._tick = threading.RLock(), True, 0
         self._stages: dict[str, tuple[Any, Any]] = {}
@@ -120,6 +121,14 @@ class Widget:
     def values(self, *names: str) -> dict[str, Any]:
         return {name: getattr(self, name) for name in names}
 
+    def shown(self) -> list[str]:
+        """The controls that apply now."""
+        return [name for name, control in self.declared.items() if not control.when or control.when(self)]
+
+    def forget(self, *stages: str) -> None:
+        for name in stages:
+            self._stages.pop(name, None)
+
     def stage(self, name: str, function: Callable[..., Any], *inputs: Any, **options: Any) -> Any:
         """``function(*inputs, **options)``, unless stage `name` had the same arguments last time."""
         arguments, (before, outcome) = [*inputs, *options.values()], self._stages.get(name, (None, None))
@@ -147,9 +156,9 @@ class Widget:
             finally:
                 self._busy = False
             self.canvas.send(*self._frame(whole=False))
+            shown = self.shown()
             for name, control in self.controls.items():
-                when = self.declared[name].when
-                control.layout.display = None if when is None or when(self) else "none"
+                control.layout.display = None if name in shown else "none"
             if "play" in self.buttons:
                 self.buttons["play"].description = "Pause" if self.playing else "Play"
 
@@ -163,7 +172,7 @@ class Widget:
     def png(self) -> bytes:
         """The controls, the figure and the caption as a PNG file."""
         head, foot = Figure(), Figure()
-        shown = [control for control in self.controls.values() if control.layout.display is None]
+        shown = [self.controls[name] for name in self.shown()]
         rows = -(-len(shown) // 5)
         for panel, control in zip(
             Panel(head, 0, 0, WIDTH, 38 * rows).split(rows, 5, 16), shown, strict=False

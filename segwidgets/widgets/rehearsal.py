@@ -13,10 +13,6 @@ def ends(control: Any) -> list[Any]:
     return [control.min, control.max] if hasattr(control, "max") else [False, True]
 
 
-def shown(widget: Widget) -> list[str]:
-    return [name for name, control in widget.controls.items() if control.layout.display != "none"]
-
-
 def sweep_controls(
     widget: Widget, names: list[str] | None = None, visited: set[str] | None = None
 ) -> Iterator[tuple[str, Any]]:
@@ -25,7 +21,7 @@ def sweep_controls(
     A control that only some choice reveals is moved while that choice is made.
     """
     visited = set() if visited is None else visited
-    names = shown(widget) if names is None else names
+    names = widget.shown() if names is None else names
     visited.update(names)
     for name in names:
         control = widget.controls[name]
@@ -33,7 +29,7 @@ def sweep_controls(
         for value in ends(control):
             control.value = value
             yield name, value
-            yield from sweep_controls(widget, [new for new in shown(widget) if new not in visited], visited)
+            yield from sweep_controls(widget, [new for new in widget.shown() if new not in visited], visited)
         control.value = start
 
 

@@ -1,5 +1,6 @@
 """The Ising model, and the neighbourhood that decides one spin."""
 
+import math
 from collections import deque
 from typing import Any, NamedTuple
 
@@ -7,15 +8,16 @@ import numpy as np
 
 from ..algorithms import ising
 from ..algorithms.neighborhoods import cliques, neighborhood
-from .controls import menu, slider, tick_box
+from .controls import menu, slider, tick_box, when
 from .figure import BLUE, FAINT, INK, ORANGE, RED, SOFT, Figure, span
 from .frame import Player, Widget, call
 
 _DOWN, _UP = "#2a58bd", "#facc5a"
 _COLORS = np.array([list(bytes.fromhex(color[1:])) for color in (_DOWN, _UP)], np.uint8)
 _TRACE = 300  # frames that the curves remember
-_COUPLING = "Coupling J", 1.0, (-2, 2, 0.05), "Above 0 neighbours like to agree; below 0, to differ"
-_FIELD = "Field mH", 0.0, (-2, 2, 0.05), "Above 0 it favours up (yellow); below 0, down (blue)"
+_COUPLING = slider("Coupling J", 1.0, (-2, 2, 0.05), "Above 0 neighbours like to agree; below 0, to differ")
+_FIELD = slider("Field mH", 0.0, (-2, 2, 0.05), "Above 0 it favours up (yellow); below 0, down (blue)")
+RULE = menu("Rule", "gibbs", {"Gibbs": "gibbs", "Metropolis": "metropolis"}, "How a site is updated")
 
 
 class IsingWidget(Player):
@@ -23,15 +25,12 @@ class IsingWidget(Player):
 
     title = "Ising model"
     temperature = slider("Temperature T", 2.0, (0, 5, 0.01), "With J = 1 the lattice orders below T = 2.269")
-    coupling, field = slider(*_COUPLING), slider(*_FIELD)
-    rule = menu("Rule", "gibbs", {"Gibbs": "gibbs", "Metropolis": "metropolis"}, "How a spin is updated")
+    coupling, field, rule = _COUPLING, _FIELD, RULE
     speed = slider("Sweeps a frame", 1, (1, 20, 1), "A sweep visits every site once")
     shape = menu("Shape", "lattice", ["lattice", "chain"], "A chain is drawn with its past above it")
     size = slider("Sites a side", 128, (8, 512, 8), "Changing this starts again")
-    neighbors = menu("Neighbours", 4, [4, 8], "8 adds the diagonals", lambda self: self.shape == "lattice")
-    brush = menu(
-        "Pointer paints", 1, {"up (yellow)": 1, "down (blue)": -1}, "Drag over the spins to set them"
-    )
+    neighbors = menu("Neighbours", 4, [4, 8], "8 adds the diagonals", when("shape", "lattice"))
+    brush = menu("Pointer paints", 1, {"up (yellow)": 1, "down (blue)": -1}, "Drag over the spins")
     periodic = tick_box("Periodic edges", True, "Opposite edges touch")
 
     def __init__(self, *, sweeps: int = 200, rng: int = 0, **start: Any) -> None:
@@ -45,12 +44,7 @@ class IsingWidget(Player):
 
     def rewind(self) -> None:
         shape = (self.size,) * (2 if self.shape == "lattice" else 1)
-        self._setup = {
-            "shape": shape,
-            "neighbors": self.neighbors,
-            "periodic": self.periodic,
-            "rng": self.rng,
-        }
+        self._setup: dict[str, Any] = {"shape": shape} | self.values("neighbors", "periodic", "rng")
         self._result, self.sweeps = ising.Ising(coupling=self.coupling, field=self.field, **self._setup), 0
         self._log: list[list[Any]] | None = []
         self._trace = deque([(0, self._result.magnetization, self._result.energy)], _TRACE)
@@ -81,10 +75,8 @@ class IsingWidget(Player):
         start = (row, column) if action == "press" else self._last
         self._last, self._log, spins = (row, column), None, np.atleast_2d(self._result.spins)
         rows, columns = np.ogrid[: len(spins), : self.size]
-        radius = self.size / 24
-        for y, x in np.linspace(
-            start, self._last, 2 + int(np.hypot(*np.subtract(start, self._last)) / radius)
-        ):
+        radius, length = max(self.size / 24, 0.5), math.dist(start, self._last)
+        for y, x in np.linspace(start, self._last, 2 + int(length / radius)):
             spins[(rows - y) ** 2 * (len(spins) > 1) + (columns - x) ** 2 <= radius**2] = self.brush
 
     def draw(self, figure: Figure) -> None:
@@ -114,9 +106,8 @@ class IsingWidget(Player):
     def _exact(self) -> tuple[list[float], list[float]]:
         heat = self.temperature, self.coupling
         if self.shape == "chain":
-            return [float(ising.chain_magnetization(*heat, self.field))], [
-                float(ising.chain_energy(*heat, self.field))
-            ]
+            mean = float(ising.chain_magnetization(*heat, self.field))
+            return [mean], [float(ising.chain_energy(*heat, self.field))]
         if self.field or self.neighbors == 8:
             return [], []
         size = float(ising.onsager_magnetization(*heat))
@@ -152,7 +143,7 @@ class NeighborhoodsWidget(Widget):
     actions = ("invert", "reset")
     r = slider("Squared radius r", 2, (1, 10, 1), "Sites whose squared distance is at most r are neighbours")
     temperature = slider("Temperature T", 4.0, (0.1, 10, 0.1), "The hotter, the less the neighbours matter")
-    coupling, field = slider(*_COUPLING), slider(*_FIELD)
+    coupling, field = _COUPLING, _FIELD
 
     def begin(self) -> None:
         self._spins = np.where(np.add.outer(np.arange(7), 2 * np.arange(7)) < 11, 1, -1)
