@@ -104,7 +104,7 @@ class Lab:
 
 
 @contextmanager
-def jupyterlab(folder, *options, width=1280, height=900):
+def jupyterlab(folder, *options, width=1280, height=900, quiet=True):
     """Start a server with settings of its own, and a browser. Both stop on the way out."""
     from playwright.sync_api import sync_playwright
 
@@ -136,7 +136,7 @@ def jupyterlab(folder, *options, width=1280, height=900):
             server = subprocess.Popen(
                 command,
                 cwd=folder,
-                env=environment | {"JUPYTER_TOKEN": token, "SEGWIDGETS_QUIET": "1"},
+                env=environment | {"JUPYTER_TOKEN": token} | ({"SEGWIDGETS_QUIET": "1"} if quiet else {}),
                 stdout=log,
                 stderr=log,
             )
