@@ -240,10 +240,16 @@ def test_a_handout_stays_without_solutions(course, capsys):
     assert "solutions/lesson01.py" in lessons("full")
 
 
+def test_a_misspelt_option_does_not_hand_out_the_solutions(course):
+    with pytest.raises(SystemExit, match="2"):
+        main(["lab", "handout", "--no-solution", "--no-open"])
+    assert not Path("handout").exists()
+
+
 def test_lab_opens_the_first_lesson_and_passes_options_on(course, monkeypatch):
     launches = []
     monkeypatch.setattr("jupyterlab.labapp.LabApp.launch_instance", launches.append)
-    assert main(["lab", "my lessons", "--port=8890"]) == 0
+    assert main(["lab", "--port", "8890", "my lessons", "--no-browser"]) == 0
     root = Path("my lessons").resolve()
     assert launches == [
         [
@@ -251,6 +257,7 @@ def test_lab_opens_the_first_lesson_and_passes_options_on(course, monkeypatch):
             "--LabApp.default_url=/lab/tree/00-tour.ipynb",
             SAVE_STILLS,
             "--port=8890",
+            "--no-browser",
         ]
     ]
 

@@ -20,8 +20,8 @@ def main(arguments: list[str] | None = None) -> int:
     known, unknown = parser.parse_known_args(arguments)
     options = vars(known)
     command = options.pop("command")
-    if command is lab:
-        options["jupyter_options"] = unknown
+    if command is lab and not known.no_open:
+        options["jupyter_options"] += unknown
     elif unknown:
         parser.error(f"unrecognized arguments: {unknown}")
     try:
@@ -48,6 +48,9 @@ def _parser() -> argparse.ArgumentParser:
     add("folder", nargs="?", type=Path, help="default: ~/segwidgets-lessons, or notebooks/ in a checkout")
     add("--no-solutions", action="store_true", help="make a copy to hand out, without the answers")
     add("--no-open", action="store_true", help="only copy the lessons")
+    for name in ("--port", "--ip", "--browser"):  # Undeclared, "--port 8890" would name a folder 8890.
+        passed_on = f"{name}={{}}".format
+        add(name, type=passed_on, action="append", default=[], dest="jupyter_options", help=argparse.SUPPRESS)
 
     add = command("segment", segment_files)
     add("files", nargs="+", metavar="FILE", help="pictures, or patterns such as photos/*.jpg")
