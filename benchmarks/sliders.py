@@ -102,7 +102,8 @@ HELPERS = """() => {
         button(area, "Pause").click();
         await sleep(500);
         area.removeEventListener("segwidgets-frame", count);
-        return { fps: (1000 * (seen - 2)) / (stamps[seen - 1] - stamps[1]), after_pause: stamps.length - seen };
+        const fps = (1000 * (seen - 2)) / (stamps[seen - 1] - stamps[1]);
+        return { fps, after_pause: stamps.length - seen };
     };
 }"""
 

@@ -90,8 +90,9 @@ class AntColonyWidget(Player, PictureWidget):
             right = "" if self.truth is None else f": {accuracy(classes, self.truth):.1%} right"
             panel.titled(name + right).regions(classes, clusters.centers)
 
-        trails, ants = figure.row(None, None, height=min(200, 40 + 160 / ratio))
-        show_pheromone(trails.titled("Pheromone τ for each cluster: bright is strong"), colony)
+        height = min(200, 40 + 160 / ratio)
+        trails, ants = figure.row(330 / height, None, height=height)
+        show_pheromone(trails.titled("Each cluster's pheromone τ: bright is strong"), colony)
         ants.titled("Each ant's solution, the winner in red" if colony.steps else "No ant has set out yet")
         cells = ants.tiles(self.n_ants, noisy.shape) if colony.steps else []
         for ant, (cell, solution) in enumerate(zip(cells, thumbnails(colony.solutions, 100), strict=False)):

@@ -197,6 +197,10 @@ def _ticks(low: float, high: float, most: float, log: bool) -> dict[float, str]:
     """Round values between the limits, and how to write them."""
     rough = (high - low) / max(most, 2)
     unit = 10.0 ** math.floor(math.log10(rough))
-    step = math.ceil(rough) if log else next(unit * k for k in (1, 2, 5, 10) if unit * k >= 0.8 * rough)
+    step = (
+        max(round(0.6 * rough), 1)
+        if log
+        else next(unit * k for k in (1, 2, 5, 10) if unit * k >= 0.8 * rough)
+    )
     places = [k * step for k in range(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1)]
     return {at: f"{10.0**at if log else at:.4g}".replace("e+0", "e").replace("-", "−") for at in places}

@@ -23,9 +23,9 @@ from .frame import call, counted, name_of
 from .regions import STYLES, show_costs, show_groups, show_labels
 
 _DETAIL = 0.5, (0, 1, 0.01), "From a few large regions at 0 to many small ones at 1"
-_METHODS = {"agglomerative": "agglomerative", "MRF and MST": "mst", "ant colony": "ants"}
+_METHODS = {"Agglomerative": "agglomerative", "MRF and MST": "mst", "Ant colony": "ants"}
 _CUTS = {"detail": "detail", "threshold": "threshold", "number of regions": "n_regions"}
-_SIDES = _METHODS | {"ant colony as printed": "paper ants"}
+_SIDES = _METHODS | {"Ant colony as printed": "paper ants"}
 _SPECS = {name: {"method": name} for name in METHODS} | {"paper ants": {"method": "ants", "variant": "paper"}}
 
 
@@ -122,7 +122,7 @@ class PipelineWidget(_MethodWidget):
 
     def prepare(self) -> list[Any]:
         if self._cost:
-            offer(self.controls["method"], "your cost", "cost")
+            offer(self.controls["method"], "Your cost", "cost")
         return super().prepare()
 
     def begin(self) -> None:
