@@ -187,6 +187,15 @@ def test_the_defaults_outvote_noise(seed):
     assert sw.accuracy(sw.ant_colony(image, count, rng=seed).classes, truth) >= 0.97
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_no_centre_is_wasted_on_the_mixed_colours_along_a_strong_edge(seed):
+    truth = np.zeros((64, 64), int)
+    truth[6:34, 6:34], truth[42:56, 8:22], truth[42:56, 42:56] = 1, 2, 3
+    colors = np.array([[0.05, 0.05, 0.1], [0.95, 0.95, 0.9], [0.8, 0.2, 0.2], [0.75, 0.2, 0.5]])
+    classes = sw.ant_colony(sw.add_noise(colors[truth], 0.2, seed), 4).classes
+    assert sw.accuracy(classes, truth) > 0.98
+
+
 def test_the_printed_method_and_kmeans_do_not():
     scene = sw.scene("shapes", 96, noise=0.2)
     assert sw.accuracy(sw.ant_colony(scene.image, 5).classes, scene.truth) > 0.98

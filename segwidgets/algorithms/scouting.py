@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from .kmeans import best_centers, nearest_centers, some_of
+from .kmeans import MAX_CLUSTERS, best_centers, fit_centers, nearest_centers, some_of
 
 _SAMPLE = 3000
 
@@ -33,14 +33,8 @@ def first_centers(
     rows, columns = np.divmod(some_of(height * width, _SAMPLE, rng), width)
     colors, places = image[rows, columns], np.column_stack([rows, columns]) / math.hypot(height, width)
     if scouts:
-        # The noisier the picture, the larger the patches. The mean of a patch's middle half ignores both
-        # the noise and a sliver of another region.
-        reach = min(3, round(30 * np.median(np.abs(colors - image[rows, columns - 1]))))
-        down, across = np.indices((2 * reach + 1,) * 2).reshape(2, -1, 1) - reach
-        patches = image[(rows + down).clip(0, height - 1), (columns + across).clip(0, width - 1)]
-        skip = len(patches) // 4
-        calm = dimmed(np.sort(patches, axis=0)[skip : len(patches) - skip].mean(axis=0), brightness)
-        centers = best_centers(calm, n_clusters, n_ants, rng)
+        calm, plain = _patch_colors(image, rows, columns, brightness, n_clusters, rng)
+        centers = best_centers(plain, n_clusters, n_ants, rng)
         classes = nearest_centers(calm, centers)[0]
         middles = [places[classes == k].mean(0) if k in classes else places[0] for k in range(n_clusters)]
         starts = np.tile(np.hstack([dimmed(centers, 1 / brightness).clip(0, 1), middles]), (n_ants, 1, 1))
@@ -50,3 +44,34 @@ def first_centers(
         classes = nearest_centers(colors, starts[0, :, :3].astype(np.float32))[0]
     misfits = np.linalg.norm(dimmed(colors - starts[0, classes, :3], brightness), axis=1)
     return starts.astype(np.float32), float(misfits.mean())
+
+
+def _patch_colors(
+    image: np.ndarray,
+    rows: np.ndarray,
+    columns: np.ndarray,
+    brightness: float,
+    k: int,
+    rng: np.random.Generator,
+) -> tuple[np.ndarray, np.ndarray]:
+    """The dimmed colour of a patch round each pixel; and those of them that are fit to seed `k` centres."""
+    noise = float(np.median(np.abs(image[rows, columns] - image[rows, columns - 1])))
+    reach = min(3, round(30 * noise))
+    down, across = steps = np.indices((2 * reach + 1,) * 2).reshape(2, -1, 1) - reach
+    patches = image[(rows + down).clip(0, len(image) - 1), (columns + across).clip(0, image.shape[1] - 1)]
+    # The mean of a patch's middle half ignores both the noise and a sliver of another region.
+    skip = len(patches) // 4
+    calm = dimmed(np.sort(patches, axis=0)[skip : len(patches) - skip].mean(axis=0), brightness)
+    if not reach:
+        return calm, calm
+    # A centre can be wasted in two ways. One is on the mixed colours along an edge, so steep patches go.
+    slopes = np.linalg.norm(np.einsum("ap,pnc->anc", steps[..., 0], patches), axis=(0, 2))
+    level = calm[slopes <= 4 * np.median(slopes)]
+    # The other is on the noise left in a large region, so colours within that noise are drawn together.
+    shades = fit_centers(level, min(4 * k, MAX_CLUSTERS), rng, 5)
+    classes = nearest_centers(level, shades)[0]
+    for _ in range(2):
+        near = np.linalg.norm(shades[:, None] - shades, axis=-1) < 4 * noise / (2 * reach + 1)
+        weights = near[..., None] * (np.bincount(classes, minlength=len(shades)) + 1e-9)[:, None]
+        shades = (weights * shades).sum(axis=1) / weights.sum(axis=1)
+    return calm, shades[classes]
