@@ -13,7 +13,8 @@ from .cues import N_COLORS, N_TEXTURES, find_cues
 from .graph import RegionGraph, border_pixels
 
 # The columns of a region's row. A border's row is its length, then the sum along it of each cue.
-_SIZE, _LAB, _SAMPLES, _COLORS, _TEXTURES = 0, 1, 4, 5, 5 + N_COLORS
+_SIZE, _LAB, _SAMPLES = 0, 1, 4
+_COLORS, _TEXTURES = (5, 5 + N_COLORS), (5 + N_COLORS, 5 + N_COLORS + N_TEXTURES)
 _BORDER_CUES = ("strength", "contrast", "color_change", "texture_change")
 _FLOOR = 0.1  # added to each piece of evidence, so that no single one can make a merge free
 
@@ -62,6 +63,8 @@ Cost = Callable[[Region, Region, Border], float] | Weights
 
 def measure(graph: RegionGraph) -> tuple[np.ndarray, np.ndarray]:
     """The rows of sums for a graph's regions, and those for its edges."""
+    if graph.n_regions == 1:
+        return np.ones((1, _TEXTURES[1]), np.float32), np.ones((0, 1 + len(_BORDER_CUES)), np.float32)
     cues, labels = find_cues(graph.image), graph.labels
     sides = zip(cues.colors.shape, labels.shape, strict=True)
     rows, columns = (((np.arange(few) + 0.5) * many / few).astype(int) for few, many in sides)
@@ -84,7 +87,7 @@ def measure(graph: RegionGraph) -> tuple[np.ndarray, np.ndarray]:
 def as_region(row: np.ndarray) -> Region:
     """A row of `measure`, for a cost function."""
     row = row.astype(float)
-    shares = row[_COLORS:] / max(row[_SAMPLES], 1.0)
+    shares = row[_COLORS[0] :] / max(row[_SAMPLES], 1.0)
     return Region(float(row[_SIZE]), row[_LAB:_SAMPLES] / row[_SIZE], shares[:N_COLORS], shares[N_COLORS:])
 
 
@@ -101,8 +104,8 @@ def price(regions: np.ndarray, a: int, b: int, border: np.ndarray, weights: Weig
     total = weights.scale + weights.size * math.log(one * other / (one + other))
     total += weights.contact * math.log(1 + length / (2 * math.sqrt(min(one, other))))
     total += weights.width * math.log(min(1.0, 100 * min(one, other) / length))
-    total += weights.colors * math.log(_FLOOR + _chi_squared(regions, a, b, _COLORS, N_COLORS))
-    total += weights.textures * math.log(_FLOOR + _chi_squared(regions, a, b, _TEXTURES, N_TEXTURES))
+    total += weights.colors * math.log(_FLOOR + _chi_squared(regions, a, b, _COLORS))
+    total += weights.textures * math.log(_FLOOR + _chi_squared(regions, a, b, _TEXTURES))
     total += weights.strength * math.log(_FLOOR + border[1] / length)
     total += weights.contrast * math.log(_FLOOR + border[2] / length)
     total += weights.color_change * math.log(_FLOOR + border[3] / length)
@@ -111,10 +114,10 @@ def price(regions: np.ndarray, a: int, b: int, border: np.ndarray, weights: Weig
 
 
 @inline
-def _chi_squared(regions: np.ndarray, a: int, b: int, first: int, count: int) -> float:
+def _chi_squared(regions: np.ndarray, a: int, b: int, columns: tuple[int, int]) -> float:
     """The sum of (p - q)**2 / (p + q): 0 for equal histograms, 2 for ones with nothing in common."""
     total, one, other = 0.0, 1 / max(regions[a, _SAMPLES], 1.0), 1 / max(regions[b, _SAMPLES], 1.0)
-    for i in range(first, first + count):
+    for i in range(np.uint64(columns[0]), np.uint64(columns[1])):
         p, q = regions[a, i] * one, regions[b, i] * other
         total += (p - q) * (p - q) / (p + q + 1e-12)
     return total

@@ -11,13 +11,13 @@ from typing import Any
 import numpy as np
 
 from ..pictures.color import lab_planes
-from ..pictures.filters import blur, difference, slope
+from ..pictures.filters import blur, slope
 from ..pictures.loading import load_image
 from ..pictures.regions import tally
 from ..pictures.scaling import average, shrink
+from ..support.kernels import inline, kernel
 from ..support.randomness import Seed
 from .kmeans import fit_centers, nearest_centers
-from .labeling import forward_steps
 
 WORKING_PIXELS = 40_000
 N_COLORS, N_TEXTURES = 24, 16
@@ -71,9 +71,11 @@ def calm(planes: np.ndarray) -> np.ndarray:
 
 
 def palette(planes: np.ndarray, count: int, rng: Seed = 0) -> np.ndarray:
-    """`count` k-means centres of an even sample of the pixels."""
+    """Up to `count` k-means centres of an even sample of the pixels."""
     points = planes.reshape(len(planes), -1).T
-    return fit_centers(points[np.linspace(0, len(points) - 1, _SAMPLES).astype(int)], count, rng, 4)
+    centers = fit_centers(points[np.linspace(0, len(points) - 1, _SAMPLES).astype(int)], count, rng, 4)
+    # Equal centres would split a flat area at random.
+    return centers[~np.tril(np.abs(centers[:, None] - centers).max(axis=2) < 1e-3, -1).any(axis=1)]
 
 
 def _quantize(planes: np.ndarray, count: int) -> np.ndarray:
@@ -83,12 +85,9 @@ def _quantize(planes: np.ndarray, count: int) -> np.ndarray:
 
 def _roughness(lightness: np.ndarray) -> np.ndarray:
     """Five planes from 0 to 1: differences in four directions, and spots. Roots make faint texture count."""
-    spots = 3 * (lightness - blur(lightness, 0.7))
-    planes = np.concatenate([spots, *(difference(lightness, *step) for step in forward_steps(8))])
-    np.abs(planes, out=planes)
-    planes += 1
-    planes /= 256
-    return np.sqrt(np.sqrt(planes, out=planes), out=planes)
+    planes = np.empty((5, *lightness.shape[1:]), np.float32)
+    _measure_roughness(np.pad(lightness[0], 1, "edge"), blur(lightness, 0.7)[0], planes)
+    return planes
 
 
 def _change(classes: np.ndarray, count: int) -> np.ndarray:
@@ -98,3 +97,21 @@ def _change(classes: np.ndarray, count: int) -> np.ndarray:
     shares = tally(classes, rows[:, None] * shape[1] + columns, (count, shape[0] * shape[1]))
     shares = blur(shares.reshape(count, *shape), 1.5)
     return slope(np.sqrt(shares, out=shares))[0] * 5
+
+
+@inline
+def _gentle(difference: np.float32) -> np.float32:
+    return np.sqrt(np.sqrt((abs(difference) + np.float32(1)) * np.float32(1 / 256)))
+
+
+@kernel
+def _measure_roughness(light: np.ndarray, blurred: np.ndarray, planes: np.ndarray) -> None:
+    for y in range(len(light) - 2):
+        above, row, below, soft = light[y], light[y + 1], light[y + 2], blurred[y]
+        for x in range(row.size - 2):
+            planes[0, y, x] = _gentle(np.float32(3) * (row[x + 1] - soft[x]))
+            planes[1, y, x] = _gentle(row[x + 2] - row[x])
+        for x in range(row.size - 2):
+            planes[2, y, x] = _gentle(below[x + 1] - above[x + 1])
+            planes[3, y, x] = _gentle(below[x + 2] - above[x])
+            planes[4, y, x] = _gentle(below[x] - above[x + 2])

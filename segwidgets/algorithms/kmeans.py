@@ -8,6 +8,7 @@ from ..pictures.loading import load_image
 from ..pictures.painting import Pictured
 from ..support.checks import whole_number
 from ..support.kernels import inline, kernel
+from ..support.lanes import WIDTH, full, load, store, where
 from ..support.randomness import Seed
 from ..support.stepping import Stepper
 from ..support.threads import in_parts
@@ -27,7 +28,7 @@ class KMeans(Stepper, Pictured):
         pixels = image.reshape(-1, 3)
         self.centers = best_centers(pixels[some_of(len(pixels), _BLOCK, rng)], n_clusters, _STARTS, rng)
         self.total, self._settled = n_iterations, False
-        self._planes, self._classes = np.array(pixels.T, order="C"), np.empty(image.shape[:2], np.uint8)
+        self._planes, self._classes = _as_planes(pixels), np.empty(image.shape[:2], np.uint8)
         self._assign()
 
     @property
@@ -50,7 +51,7 @@ class KMeans(Stepper, Pictured):
         self._assign()
 
     def _assign(self) -> None:
-        self._means, error = lloyd_step(self._planes, self.centers, self._classes.reshape(-1))
+        self._means, error = _lloyd_step(self._planes, self.centers, self._classes.reshape(-1))
         self.error = error / self._classes.size
 
     def __repr__(self) -> str:
@@ -90,7 +91,7 @@ def best_centers(points: np.ndarray, k: int, n_starts: int, rng: np.random.Gener
 def nearest_centers(points: np.ndarray, centers: np.ndarray) -> tuple[np.ndarray, float]:
     """The nearest centre to each of (N, D) points, and the mean squared distance to it."""
     classes = np.empty(len(points), np.uint8)
-    return classes, lloyd_step(np.array(points.T, np.float32, order="C"), centers, classes)[1] / len(points)
+    return classes, float(_totals(_as_planes(points), centers, classes, 2)[:, -1].sum()) / len(points)
 
 
 def fit_centers(points: np.ndarray, k: int, rng: Seed = 0, n_iterations: int = 10) -> np.ndarray:
@@ -101,32 +102,42 @@ def fit_centers(points: np.ndarray, k: int, rng: Seed = 0, n_iterations: int = 1
     >>> sorted(fit_centers(np.array([[0.0], [1.0], [10.0], [11.0]]), 2).ravel().tolist())
     [0.5, 10.5]
     """
-    planes = np.array(points.T, np.float32, order="C")
+    planes = _as_planes(points)
     centers = np.empty((k, len(planes)), np.float32)
     _seed(planes, np.random.default_rng(rng).random((k, _CANDIDATES)), centers)
     classes = np.empty(len(points), np.uint8)
     for _ in range(n_iterations):
-        centers = lloyd_step(planes, centers, classes)[0]
+        centers = _lloyd_step(planes, centers, classes)[0]
     return centers
 
 
-def lloyd_step(planes: np.ndarray, centers: np.ndarray, classes: np.ndarray) -> tuple[np.ndarray, float]:
+def _as_planes(points: np.ndarray) -> np.ndarray:
+    """(N, D) points as D rows, with room after the last point for a whole set of lanes."""
+    planes = np.zeros((points.shape[1], len(points) + WIDTH), np.float32)
+    planes[:, : len(points)] = points.T
+    return planes
+
+
+def _totals(planes: np.ndarray, centers: np.ndarray, classes: np.ndarray, columns: int) -> np.ndarray:
+    sums = np.zeros((-(-classes.size // _BLOCK), len(centers), columns))
+    in_parts(_assign, len(sums), classes.size * len(centers) // 4, planes, centers, classes, sums)
+    return sums.sum(axis=0)
+
+
+def _lloyd_step(planes: np.ndarray, centers: np.ndarray, classes: np.ndarray) -> tuple[np.ndarray, float]:
     """Fill `classes` with each point's nearest centre; return the new centres and the squared error."""
-    depth, count = planes.shape
-    sums = np.zeros((-(-count // _BLOCK), len(centers), depth + 2))
-    in_parts(_assign, len(sums), count * len(centers) // 2, planes, centers, classes, sums)
-    totals = sums.sum(axis=0)
-    sizes = totals[:, depth, None]
-    moved = np.divide(totals[:, :depth], sizes, out=centers.copy(), where=sizes > 0)
+    totals = _totals(planes, centers, classes, len(planes) + 2)
+    sizes = totals[:, -2, None]
+    moved = np.divide(totals[:, :-2], sizes, out=centers.copy(), where=sizes > 0)
     return moved, float(totals[:, -1].sum())
 
 
 @inline
-def _squared_distances(planes: np.ndarray, first: int, center: np.ndarray, out: np.ndarray) -> None:
+def _squared_distances(planes: np.ndarray, center: np.ndarray, out: np.ndarray) -> None:
     for i in range(out.size):
         out[i] = 0
     for channel in range(center.size):
-        values, middle = planes[channel, first:], center[channel]
+        values, middle = planes[channel], center[channel]
         for i in range(out.size):
             out[i] += (values[i] - middle) * (values[i] - middle)
 
@@ -134,7 +145,7 @@ def _squared_distances(planes: np.ndarray, first: int, center: np.ndarray, out: 
 @kernel
 def _seed(planes: np.ndarray, draws: np.ndarray, centers: np.ndarray) -> None:
     """Draw candidates in proportion to their squared distance; keep the one that leaves the least error."""
-    count = planes.shape[1]
+    count = planes.shape[1] - WIDTH
     nearest, trial = np.empty(count, np.float32), np.empty(count, np.float32)
     running = np.empty(count, np.float64)
     for i in range(count):
@@ -148,7 +159,7 @@ def _seed(planes: np.ndarray, draws: np.ndarray, centers: np.ndarray) -> None:
                 low, high = (middle + 1, high) if running[middle] <= draw * running[-1] else (low, middle)
             for channel in range(center.size):
                 center[channel] = planes[channel, low]
-            _squared_distances(planes, 0, center, trial)
+            _squared_distances(planes, center, trial)
             error = 0.0
             for i in range(count):
                 error += trial[i] if trial[i] < nearest[i] else nearest[i]
@@ -156,7 +167,7 @@ def _seed(planes: np.ndarray, draws: np.ndarray, centers: np.ndarray) -> None:
                 least, chosen = error, low
         for channel in range(center.size):
             center[channel] = planes[channel, chosen]
-        _squared_distances(planes, 0, center, trial)
+        _squared_distances(planes, center, trial)
         error = 0.0
         for i in range(count):
             nearest[i] = trial[i] if trial[i] < nearest[i] else nearest[i]
@@ -168,22 +179,29 @@ def _seed(planes: np.ndarray, draws: np.ndarray, centers: np.ndarray) -> None:
 def _assign(
     start: int, stop: int, planes: np.ndarray, centers: np.ndarray, classes: np.ndarray, sums: np.ndarray
 ) -> None:
-    """For each block and cluster, add up the points' coordinates, their number and their squared error."""
-    depth, count = planes.shape
+    """For each block and cluster, add up the points' coordinates, their number and their squared error.
+
+    If `sums` has room for only the last two, the coordinates are left out.
+    """
+    nearest, chosen = np.empty(_BLOCK, np.float32), np.empty(_BLOCK, np.int32)
+    summed = np.uint64(sums.shape[2] - 2)
     for block in range(start, stop):
         first = block * _BLOCK
-        size = _BLOCK if first + _BLOCK < count else count - first
-        nearest, trial, chosen = np.empty(size, np.float32), np.empty(size, np.float32), classes[first:]
-        for i in range(size):
-            nearest[i], chosen[i] = np.inf, 0
-        for cluster in range(len(centers)):
-            _squared_distances(planes, first, centers[cluster], trial)
-            for i in range(size):
-                closer = trial[i] < nearest[i]
-                nearest[i] = trial[i] if closer else nearest[i]
-                chosen[i] = np.uint8(cluster) if closer else chosen[i]
-        for i in range(size):
-            for channel in range(depth):
-                sums[block, chosen[i], channel] += planes[channel, np.uint64(first + i)]
-            sums[block, chosen[i], depth] += 1
-            sums[block, chosen[i], depth + 1] += nearest[i]
+        size = _BLOCK if first + _BLOCK < classes.size else classes.size - first
+        for offset in range(0, size, WIDTH):
+            least, best = full(np.inf, np.float32), full(0, np.int32)
+            for cluster in range(len(centers)):
+                squared = full(0, np.float32)
+                for channel in range(len(planes)):
+                    gap = load(planes, channel * planes.shape[1] + first + offset) - centers[cluster, channel]
+                    squared += gap * gap
+                least, best = where(squared < least, squared, least), where(squared < least, cluster, best)
+            store(nearest, offset, least)
+            store(chosen, offset, best)
+        for i in range(np.uint64(size)):
+            point, cluster = np.uint64(first) + i, np.uint32(chosen[i])
+            classes[point] = cluster
+            for channel in range(summed):
+                sums[block, cluster, channel] += planes[channel, point]
+            sums[block, cluster, summed] += 1
+            sums[block, cluster, summed + np.uint64(1)] += nearest[i]

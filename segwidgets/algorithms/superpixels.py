@@ -34,8 +34,8 @@ def superpixels(image: Any, n_colors: int = 24, coupling: float = 0.5, rng: Seed
     array([[0, 0, 1, 1]], dtype=int32)
     """
     whole_number("n_colors", n_colors, 1, MAX_CLUSTERS)
-    copies, rng = [load_image(image)], np.random.default_rng(rng)
-    excess = copies[0].size / 3 / WORKING_PIXELS
+    image, rng = load_image(image), np.random.default_rng(rng)
+    copies, excess = [image], image.size / 3 / WORKING_PIXELS
     steps = math.ceil(math.log(excess, _STEP))
     for step in reversed(range(steps)):
         copies.append(shrink(copies[-1], round(WORKING_PIXELS * excess ** (step / steps))))
@@ -46,10 +46,12 @@ def superpixels(image: Any, n_colors: int = 24, coupling: float = 0.5, rng: Seed
     centers, sigma = palette(smooth, n_colors, rng), math.hypot(_SIGMA, np.std(planes - smooth))
     classes = fit_palette(planes, centers, _SWEEPS, sigma=sigma, coupling=coupling, rng=rng).classes
     labels = _without_specks(classes, small)
+    if not labels.any():
+        return np.zeros(image.shape[:2], np.int32)
     colors = region_means(labels, int(labels.max()) + 1, small)[1]
     for copy in reversed(copies):
         labels = enlarge(labels, colors, copy)
-    return _without_specks(labels, copies[0]) if copies else labels
+    return _without_specks(labels, image) if copies else labels
 
 
 def _without_specks(classes: np.ndarray, image: np.ndarray) -> np.ndarray:

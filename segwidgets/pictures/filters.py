@@ -16,23 +16,25 @@ def blur(planes: np.ndarray, sigma: float) -> np.ndarray:
     return blurred
 
 
-def difference(planes: np.ndarray, down: int, right: int) -> np.ndarray:
-    """The value one step away minus the value one step the other way; zero where either is outside."""
-    result, flat, step = np.zeros_like(planes), planes.reshape(-1), down * planes.shape[2] + right
-    if 0 < 2 * step < flat.size:
-        np.subtract(flat[2 * step :], flat[: -2 * step], out=result.reshape(-1)[step:-step])
-    if down:
-        result[:, 0] = result[:, -1] = 0
-    if right:
-        result[..., 0] = result[..., -1] = 0
-    return result
-
-
 def slope(planes: np.ndarray) -> np.ndarray:
-    """The length of the gradient of all planes together, (1, H, W)."""
-    squares = np.square(difference(planes, 0, 1))
-    squares += np.square(difference(planes, 1, 0))
-    return np.sqrt(squares.sum(axis=0, keepdims=True)) / 2
+    """The length of the gradient of all planes together, (1, H, W). No slope is seen across the frame."""
+    squares = np.zeros((1, *planes.shape[1:]), np.float32)
+    _add_squared_steps(planes, squares[0])
+    return np.sqrt(squares, out=squares) / 2
+
+
+@kernel
+def _add_squared_steps(planes: np.ndarray, squares: np.ndarray) -> None:
+    depth, height, width = planes.shape
+    for plane in range(depth):
+        for y in range(height):
+            for x in range(width - 2):
+                step = planes[plane, y, x + 2] - planes[plane, y, x]
+                squares[y, x + 1] += step * step
+        for y in range(height - 2):
+            for x in range(width):
+                step = planes[plane, y + 2, x] - planes[plane, y, x]
+                squares[y + 1, x] += step * step
 
 
 @kernel
