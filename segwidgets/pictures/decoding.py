@@ -54,7 +54,8 @@ def shrunk(array: np.ndarray, size: tuple[int, int]) -> np.ndarray:
     """`resized` for an (H, W, channels) array of uint8, uint16 or float32, which keeps its type."""
     if size == (array.shape[1], array.shape[0]):
         return array
-    return np.dstack([resized(Image.fromarray(plane), size) for plane in array.transpose(2, 0, 1)])
+    planes = array.transpose(2, 0, 1)
+    return np.dstack([np.asarray(resized(Image.fromarray(plane), size)) for plane in planes])
 
 
 @contextmanager
@@ -92,7 +93,7 @@ def _identify(file: IO[bytes], name: str) -> Image.Image | np.ndarray:
         if header[:4] not in _TIFF_SIGNATURES:
             raise
         return _read_scientific_tiff(file, name)
-    check_size(*picture.size, name)
+    check_size(picture.width, picture.height, name)
     if picture.format == "TIFF":
         # Pillow applies its own limit again when it makes room for a TIFF.
         stored = picture.tag_v2[ExifTags.Base.ImageWidth], picture.tag_v2[ExifTags.Base.ImageLength]
