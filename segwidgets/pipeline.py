@@ -124,7 +124,10 @@ def run_stages(
     stages: dict[str, Any] = {}
     for name, stage in _STAGES[method].items():
         needs, options = _signature(stage)
-        if old and not all(np.array_equal(parameters[key], old.parameters[key]) for key in options):
+        # As objects, because NumPy 2.0 and 2.1 fail on comparing a number with a word, such as 4 with "m".
+        if old and not all(
+            np.array_equal(np.array(parameters[k], object), old.parameters[k]) for k in options
+        ):
             old = None
         inputs = {"image": image, "method": method, "parameters": parameters} | stages
         stages[name] = (
