@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 
 from .pictures.regions import distinct_pairs, renumber
 from .support.checks import label_image
+from .support.kernels import kernel
 
 
 @dataclass(frozen=True, repr=False)
@@ -50,7 +51,8 @@ def accuracy(classes: ArrayLike, truth: ArrayLike) -> float:
     """
     from scipy.optimize import linear_sum_assignment
 
-    ours, theirs, shared = _overlaps(classes, truth)
+    pairs, shared = _overlaps(classes, truth)
+    ours, theirs = pairs.T
     shape = (int(ours.max()) + 1, int(theirs.max()) + 1)
     if shape[0] * shape[1] > 25_000_000:
         raise ValueError(
@@ -61,8 +63,8 @@ def accuracy(classes: ArrayLike, truth: ArrayLike) -> float:
     return float(table[linear_sum_assignment(table, maximize=True)].sum() / shared.sum())
 
 
-def _overlaps(labels: ArrayLike, truth: ArrayLike) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Each region of ours and true region that overlap, and the number of pixels that they share."""
+def _overlaps(labels: ArrayLike, truth: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
+    """Each pair (our region, true region) that overlaps, and the number of pixels that they share."""
     ours, theirs = label_image("labels", labels), label_image("truth", truth)
     if ours.shape != theirs.shape:
         raise ValueError(f"The labels have shape {ours.shape}, but the truth has shape {theirs.shape}")
@@ -73,17 +75,50 @@ def _overlaps(labels: ArrayLike, truth: ArrayLike) -> tuple[np.ndarray, np.ndarr
     last = np.flatnonzero(ends)
     (first, n_first), (second, n_second) = renumber(ours.take(last)[None]), renumber(theirs.take(last)[None])
     pairs, which = distinct_pairs(first[0], second[0], max(n_first, n_second))
-    return pairs[:, 0], pairs[:, 1], np.bincount(which, np.diff(last, prepend=-1))
+    shared = np.zeros(len(pairs))
+    _add_runs(last, which, shared)
+    return pairs, shared
 
 
-def _score_overlaps(ours: np.ndarray, theirs: np.ndarray, shared: np.ndarray) -> tuple[float, float, float]:
-    our_sizes, their_sizes, pixels = np.bincount(ours, shared), np.bincount(theirs, shared), shared.sum()
-    best = np.zeros(len(their_sizes))
-    np.maximum.at(best, theirs, shared / (our_sizes[ours] + their_sizes[theirs] - shared))
+def _score_overlaps(overlaps: np.ndarray, shared: np.ndarray) -> tuple[float, float, float]:
+    our_sizes, (their_sizes, best) = np.zeros(overlaps[-1, 0] + 1), np.zeros((2, overlaps[:, 1].max() + 1))
+    _match(overlaps, shared, our_sizes, their_sizes, best)
+    pixels = their_sizes.sum()
+    # Both measures count what each side has that the two do not share: pairs of pixels, and bits.
+    pairs, bits = np.dot((1, 1, -2), [_pairs_and_bits(sizes) for sizes in (our_sizes, their_sizes, shared)])
+    return (
+        (best * their_sizes).sum() / pixels,
+        1 - pairs / max(pixels * (pixels - 1), 1),
+        max(0.0, bits / pixels),
+    )
 
-    def unshared(measure: Any) -> float:
-        return measure(our_sizes).sum() + measure(their_sizes).sum() - 2 * measure(shared).sum()
 
-    covering = (best * their_sizes).sum() / pixels
-    pri = 1 - unshared(np.square) / max(pixels * (pixels - 1), 1)
-    return covering, pri, max(0.0, unshared(lambda sizes: sizes * np.log2(sizes)) / pixels)
+@kernel
+def _add_runs(last: np.ndarray, which: np.ndarray, shared: np.ndarray) -> None:
+    previous = -1
+    for run in range(last.size):
+        shared[np.uint32(which[run])] += last[run] - previous
+        previous = last[run]
+
+
+@kernel
+def _match(
+    overlaps: np.ndarray, shared: np.ndarray, our_sizes: np.ndarray, their_sizes: np.ndarray, best: np.ndarray
+) -> None:
+    """Fill in the sizes, then each true region's best intersection over union."""
+    for i in range(shared.size):
+        our_sizes[np.uint32(overlaps[i, 0])] += shared[i]
+        their_sizes[np.uint32(overlaps[i, 1])] += shared[i]
+    for i in range(shared.size):
+        ours, theirs = np.uint32(overlaps[i, 0]), np.uint32(overlaps[i, 1])
+        match = shared[i] / (our_sizes[ours] + their_sizes[theirs] - shared[i])
+        best[theirs] = match if match > best[theirs] else best[theirs]
+
+
+@kernel
+def _pairs_and_bits(sizes: np.ndarray) -> tuple[float, float]:
+    pairs = bits = 0.0
+    for size in sizes:
+        if size > 1:
+            pairs, bits = pairs + size * (size - 1), bits + size * np.log2(size)
+    return pairs, bits

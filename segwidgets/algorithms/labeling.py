@@ -165,7 +165,11 @@ def _join_runs(
         if y == 0:
             continue
         for i in range(listed):
-            unite(parents, row_runs[columns[i]], runs_above[columns[i]])
+            run, touched = np.uint32(row_runs[columns[i]]), np.uint32(runs_above[columns[i]])
+            if parents[run] == run:  # A run that touched nothing before needs no search for roots.
+                parents[run] = parents[touched]
+            else:
+                unite(parents, row_runs[columns[i]], runs_above[columns[i]])
         if diagonals:
             # A corner adds something only where both rows change: these are the m-links.
             listed = np.uint64(0)

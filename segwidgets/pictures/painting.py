@@ -41,8 +41,11 @@ def outline(image: Any, labels: ArrayLike, color: ArrayLike = (1.0, 1.0, 0.0)) -
     """A copy of the picture with a line of `color` wherever the label changes."""
     picture = load_image(image).copy()
     labels, _ = renumber(labels, picture.shape)
-    picture[1:][labels[1:] != labels[:-1]] = color
-    picture[:, 1:][labels[:, 1:] != labels[:, :-1]] = color
+    lines = np.zeros(labels.shape, np.bool_)
+    lines[1:] = labels[1:] != labels[:-1]
+    lines[:, 1:] |= labels[:, 1:] != labels[:, :-1]
+    # Seen as one 12-byte item, a pixel is copied in one go.
+    np.putmask(picture.view("V12"), lines, np.full(3, color, np.float32).view("V12"))
     return picture
 
 

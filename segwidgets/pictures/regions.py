@@ -88,11 +88,18 @@ def _look_up(start: int, stop: int, table: np.ndarray, labels: np.ndarray, out: 
 
 @kernel
 def _add_up(labels: np.ndarray, planes: np.ndarray, sums: np.ndarray) -> None:
-    for i in range(labels.size):
-        region = np.uint32(labels[i])
-        for channel in range(3):
-            sums[region, channel] += planes[channel, i]
-        sums[region, 3] += 1.0
+    """A run of one label is added up in registers, and only then added to the table."""
+    i, end = np.uint64(0), np.uint64(labels.size)
+    while i < end:
+        label, start, first, second, third = labels[i], i, 0.0, 0.0, 0.0
+        while i < end and labels[i] == label:
+            first, second, third = first + planes[0, i], second + planes[1, i], third + planes[2, i]
+            i += np.uint64(1)
+        region = np.uint32(label)
+        sums[region, 0] += first
+        sums[region, 1] += second
+        sums[region, 2] += third
+        sums[region, 3] += i - start
 
 
 @kernel
