@@ -156,3 +156,9 @@ def test_flat_scenes_are_found(name, noise):
     scene = sw.scene(name)
     found = sw.segment(sw.add_noise(scene.image, noise))
     assert sw.score(found.labels, sw.label(scene.truth)).covering > 0.97
+
+
+def test_flat_colors_are_one_superpixel_each():
+    shapes = sw.scene("shapes", 200)
+    assert np.array_equal(sw.superpixels(shapes.image), sw.label(shapes.truth))
+    assert not sw.superpixels(np.full((200, 200), 0.5)).any()
