@@ -46,9 +46,9 @@ class Agglomeration(Stepper, Pictured):
         for border in left.stale[: self._stale]:
             a, b = (as_region(left.regions[region]) for region in left.owners[2 * border : 2 * border + 2])
             cost = self._cost(a, b, as_border(left.borders[border]))
-            set_cost(left, border, np.float32(number("The cost", cost, 0, 1e38)))
+            set_cost(left.costs, left.winners, border, np.float32(number("The cost", cost, 0, 1e38)))
         merged[0], costs[0] = left.winners[1], left.costs[left.winners[1]]
-        self._stale = merge(left, left.winners[1], 0.0)
+        self._stale = merge(left, 0.0)
 
     @property
     def costs(self) -> np.ndarray:
@@ -101,7 +101,12 @@ def _merge_many(
         for i in range(stale):
             border = left.stale[i]
             a, b = left.owners[2 * border], left.owners[2 * border + 1]
-            set_cost(left, border, np.float32(price(left.regions, a, b, left.borders[border], weights)))
+            set_cost(
+                left.costs,
+                left.winners,
+                border,
+                np.float32(price(left.regions, a, b, left.borders[border], weights)),
+            )
         merged[step], costs[step] = left.winners[1], left.costs[left.winners[1]]
-        stale = merge(left, left.winners[1], _SLACK)
+        stale = merge(left, _SLACK)
     return stale

@@ -32,38 +32,43 @@ class Contraction(NamedTuple):
 
 def contraction(edges: np.ndarray, regions: np.ndarray, borders: np.ndarray) -> Contraction:
     """A graph with its own copy of the sums, in which every border is stale."""
-    count, regions, borders = len(edges), regions.copy(), borders.copy()
-    links = [np.full(size, NONE, np.int32) for size in (len(regions), 2 * count, 2 * count + 1, count)]
-    every = np.arange(count, dtype=np.int32)
-    costs, winners = np.full(count, np.inf, np.float32), np.tile(every, 2)
+    count = len(edges)
     graph = Contraction(
-        regions, borders, edges.flatten(), *links, costs, winners, regions[:, 0].copy(), every
+        regions=regions.copy(),
+        borders=borders.copy(),
+        owners=edges.flatten(),
+        first_half=np.full(len(regions), NONE, np.int32),
+        next_half=np.full(2 * count, NONE, np.int32),
+        first_in_bucket=np.full(2 * count + 1, NONE, np.int32),
+        next_in_bucket=np.full(count, NONE, np.int32),
+        costs=np.full(count, np.inf, np.float32),
+        winners=np.tile(np.arange(count, dtype=np.int32), 2),
+        priced_size=regions[:, 0].copy(),
+        stale=np.arange(count, dtype=np.int32),
     )
     _link_all(graph)
     return graph
 
 
 @inline
-def _bucket(graph: Contraction, one: int, other: int) -> np.uint32:
-    return np.uint32(min(one, other) * 40503 + max(one, other)) % np.uint32(graph.first_in_bucket.size)
+def _pair(one: int, other: int) -> int:
+    """One number for two regions, in either order. The factor exceeds any region, so it is unique."""
+    return one * 0x9E3779B1 + other if one < other else other * 0x9E3779B1 + one
 
 
 @kernel
 def _link_all(graph: Contraction) -> None:
     for half in range(graph.owners.size):
-        graph.next_half[half], graph.first_half[graph.owners[half]] = (
-            graph.first_half[graph.owners[half]],
-            half,
-        )
+        region = graph.owners[half]
+        graph.next_half[half], graph.first_half[region] = graph.first_half[region], half
     for border in range(graph.costs.size):
-        bucket = _bucket(graph, graph.owners[2 * border], graph.owners[2 * border + 1])
+        bucket = _pair(graph.owners[2 * border], graph.owners[2 * border + 1]) % graph.first_in_bucket.size
         graph.next_in_bucket[border], graph.first_in_bucket[bucket] = graph.first_in_bucket[bucket], border
 
 
 @kernel
-def set_cost(graph: Contraction, border: int, cost: float) -> None:
+def set_cost(costs: np.ndarray, winners: np.ndarray, border: np.int32, cost: np.float32) -> None:
     """Change a border's cost, and replay its matches."""
-    costs, winners = graph.costs, graph.winners
     costs[border] = cost
     match = (costs.size + border) >> 1
     while match:
@@ -72,57 +77,59 @@ def set_cost(graph: Contraction, border: int, cost: float) -> None:
         match >>= 1
 
 
+@inline
+def _unlist(first: np.ndarray, following: np.ndarray, bucket: int, border: np.int32) -> None:
+    if first[bucket] == border:
+        first[bucket] = following[border]
+        return
+    before = first[bucket]
+    while following[before] != border:
+        before = following[before]
+    following[before] = following[border]
+
+
 @kernel
-def merge(graph: Contraction, border: int, slack: float) -> int:
-    """Move the smaller region of a border into the larger, and return how many borders are now stale.
+def merge(graph: Contraction, slack: float) -> int:
+    """Move the smaller region of the cheapest border into the larger; return how many borders are stale.
 
     The larger one's other borders become stale only once it has grown by the share `slack`. Otherwise a
     background would have all its borders priced again for each of thousands of specks.
     """
-    regions, borders, owners, next_half = graph.regions, graph.borders, graph.owners, graph.next_half
-    large, small = owners[2 * border], owners[2 * border + 1]
+    regions, borders, owners, first_half, next_half, first_in_bucket, next_in_bucket = graph[:7]
+    large, small = owners[2 * graph.winners[1]], owners[2 * graph.winners[1] + 1]
     if regions[large, 0] < regions[small, 0]:
         large, small = small, large
     for i in range(regions.shape[1]):
         regions[large, i] += regions[small, i]
-    count, following = 0, graph.first_half[small]
+    count, following = 0, first_half[small]
     while following != NONE:
         half, following = following, next_half[following]
-        moved, neighbor = half >> 1, owners[half ^ 1]
+        border, neighbor = np.int32(half >> 1), owners[half ^ 1]
         if neighbor == NONE:
             continue
-        bucket = _bucket(graph, small, neighbor)
-        twin = graph.first_in_bucket[bucket]
-        if twin == moved:
-            graph.first_in_bucket[bucket] = graph.next_in_bucket[moved]
-        else:
-            while graph.next_in_bucket[twin] != moved:
-                twin = graph.next_in_bucket[twin]
-            graph.next_in_bucket[twin] = graph.next_in_bucket[moved]
-        bucket = _bucket(graph, large, neighbor)
-        twin = graph.first_in_bucket[bucket]
-        while twin != NONE and not (
-            min(owners[2 * twin], owners[2 * twin + 1]) == min(large, neighbor)
-            and max(owners[2 * twin], owners[2 * twin + 1]) == max(large, neighbor)
-        ):
-            twin = graph.next_in_bucket[twin]
-        if twin == NONE and neighbor != large:
-            owners[half], next_half[half], graph.first_half[large] = large, graph.first_half[large], half
-            graph.next_in_bucket[moved], graph.first_in_bucket[bucket] = graph.first_in_bucket[bucket], moved
-            graph.stale[count], count = moved, count + 1
+        _unlist(first_in_bucket, next_in_bucket, _pair(small, neighbor) % first_in_bucket.size, border)
+        bucket = _pair(large, neighbor) % first_in_bucket.size
+        twin = first_in_bucket[bucket]  # the border that the larger region has with this neighbour, if any
+        while twin != NONE and _pair(owners[2 * twin], owners[2 * twin + 1]) != _pair(large, neighbor):
+            twin = next_in_bucket[twin]
+        if twin == NONE and neighbor != large:  # The larger region takes the border over.
+            owners[half], next_half[half], first_half[large] = large, first_half[large], half
+            next_in_bucket[border], first_in_bucket[bucket] = first_in_bucket[bucket], border
+            graph.stale[count], count = border, count + 1
             continue
         owners[half] = owners[half ^ 1] = NONE
-        set_cost(graph, moved, np.float32(np.inf))
+        set_cost(graph.costs, graph.winners, border, np.float32(np.inf))
         if twin != NONE:
             for i in range(borders.shape[1]):
-                borders[twin, i] += borders[moved, i]
+                borders[twin, i] += borders[border, i]
             graph.stale[count], count = twin, count + 1
-    if regions[large, 0] > graph.priced_size[large] * (1 + slack):
-        graph.priced_size[large], count, following = regions[large, 0], 0, graph.first_half[large]
-        graph.first_half[large] = NONE
+    if regions[large, 0] >= graph.priced_size[large] * (1 + slack):
+        # List all its borders as stale, and drop from its list those that are gone.
+        graph.priced_size[large], count, following = regions[large, 0], 0, first_half[large]
+        first_half[large] = NONE
         while following != NONE:
             half, following = following, next_half[following]
             if owners[half] != NONE:
-                next_half[half], graph.first_half[large] = graph.first_half[large], half
+                next_half[half], first_half[large] = first_half[large], half
                 graph.stale[count], count = half >> 1, count + 1
     return count

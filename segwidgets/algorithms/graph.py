@@ -46,7 +46,7 @@ class RegionGraph(Pictured):
         begins = np.ones(self.labels.shape, bool)
         begins[:, 1:] = self.labels[:, 1:] != self.labels[:, :-1]
         starts = np.flatnonzero(begins)
-        lengths, (rows, columns) = np.diff(starts, append=begins.size), np.divmod(starts, begins.shape[1])
+        lengths, (rows, columns) = np.diff(starts, append=begins.size), np.divmod(starts, len(begins[0]))
         middles = rows, columns + (lengths - 1) / 2
         sums = [np.bincount(self.labels.take(starts), lengths * middle) for middle in middles]
         return np.transpose(sums) / self.sizes[:, None]

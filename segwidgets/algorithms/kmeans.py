@@ -199,9 +199,9 @@ def _assign(
             store(nearest, offset, least)
             store(chosen, offset, best)
         for i in range(np.uint64(size)):
-            point, cluster = np.uint64(first) + i, np.uint32(chosen[i])
-            classes[point] = cluster
+            point, group = np.uint64(first) + i, np.uint32(chosen[i])
+            classes[point] = group
             for channel in range(summed):
-                sums[block, cluster, channel] += planes[channel, point]
-            sums[block, cluster, summed] += 1
-            sums[block, cluster, summed + np.uint64(1)] += nearest[i]
+                sums[block, group, channel] += planes[channel, point]
+            sums[block, group, summed] += 1
+            sums[block, group, summed + np.uint64(1)] += nearest[i]

@@ -160,8 +160,8 @@ def _join_runs(
             row_runs[x] = count - 1
             columns[listed] = x
             listed += np.uint64(flags[x] >> 1)
-        for run in range(first, count):
-            parents[np.uint32(run)] = run
+        for new in range(first, count):
+            parents[np.uint32(new)] = new
         if y == 0:
             continue
         for i in range(listed):

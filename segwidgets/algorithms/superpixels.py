@@ -44,8 +44,6 @@ def superpixels(image: Any, n_colors: int = 24, coupling: float = 0.5, rng: Seed
     # The palette should not hold the noise. The sampler outvotes noise by itself, and keeps edges sharp.
     smooth = calm(planes)
     centers, sigma = palette(smooth, n_colors, rng), math.hypot(_SIGMA, np.std(planes - smooth))
-    # A picture of few colours repeats some, and the sampler would choose among the copies at random.
-    centers = centers[~np.triu((centers[:, None] == centers).all(axis=2), 1).any(axis=0)]
     classes = fit_palette(planes, centers, _SWEEPS, sigma=sigma, coupling=coupling, rng=rng).classes
     labels = _without_specks(classes, small)
     if not labels.any():

@@ -123,9 +123,9 @@ def _sort_by_counting(keys: np.ndarray, starts: np.ndarray, order: np.ndarray) -
     for key in range(starts.size - 1):
         starts[key + 1] += starts[key]
     for i in range(keys.size):
-        key = np.uint32(keys[i])
-        order[np.uint32(starts[key])] = i
-        starts[key] += 1
+        slot = np.uint32(keys[i])
+        order[np.uint32(starts[slot])] = i
+        starts[slot] += 1
 
 
 @kernel

@@ -15,6 +15,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 # No `fastmath`: without it every processor rounds alike, so one seed gives one picture everywhere.
 # The NumPy error model drops the test for division by zero, which would stop loops vectorising.
 _OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+_njit: Any = numba.njit  # its type hints, where it has any, leave some of these options out
 
 
 # numba's cache notices edits to a kernel's own file only. Helpers that several modules share
@@ -26,14 +27,14 @@ def kernel(function: Function) -> Function:
     """Compile a loop on first use, and keep the machine code on disk if any folder is writable."""
     function.__qualname__ += f"_{_HELPERS:08x}"
     try:
-        return numba.njit(cache=True, **_OPTIONS)(function)
+        return _njit(cache=True, **_OPTIONS)(function)
     except RuntimeError:
-        return numba.njit(**_OPTIONS)(function)
+        return _njit(**_OPTIONS)(function)
 
 
 def inline(function: Function) -> Function:
     """Compile a small helper into the kernels that call it."""
-    return numba.njit(forceinline=True, no_cpython_wrapper=True, **_OPTIONS)(function)
+    return _njit(forceinline=True, no_cpython_wrapper=True, **_OPTIONS)(function)
 
 
 class _CompileNotice(event.Listener):
