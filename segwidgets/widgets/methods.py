@@ -34,13 +34,17 @@ class _Lane:
 
     found: Any = None
     seconds = 0.0  # for a whole run, although a change may have repeated only the last stages
+    waiting = False  # for its first step
     _source: Any = None, None
 
     @property
     def running(self) -> bool:
-        return isinstance(self.found, Segmentation) and not getattr(_first_stage(self.found), "done", True)
+        return self.waiting or not getattr(_first_stage(self.found), "done", True)
 
     def update(self, image: np.ndarray, method: Any, options: dict[str, Any], steps: int | None) -> Any:
+        if self.waiting and steps == 0 and self._source[0].shape == image.shape:
+            return self.found
+        self.waiting = False
         old = self.found if self._source[0] is image and self._source[1] == method else None
         was_running, start = self.running, time.perf_counter()
         if not callable(method):
@@ -239,6 +243,8 @@ class CompareWidget(_MethodWidget):
     def changed(self, name: str) -> None:
         if name == "picture":
             self._truths = None
+        # New noise means two whole runs, so the right one waits for the next frame.
+        self._lanes["right"].waiting = name == "noise" and self._result is not None
 
     def has_detail(self, side: str) -> bool:
         spec = self._specs[getattr(self, side)]
