@@ -8,7 +8,14 @@ import pytest
 import segwidgets as sw
 
 PACKAGE = Path(sw.__file__).parent
-LAYERS = ["support", "pictures", "algorithms", "pipeline metrics plots", "widgets exercises", "cli __main__"]
+LAYERS = [
+    "support",
+    "pictures",
+    "algorithms",
+    "stages pipeline metrics plots",
+    "widgets exercises",
+    "cli __main__",
+]
 LEVELS = {name: level for level, names in enumerate(LAYERS) for name in names.split()}
 MODULES = [path.relative_to(PACKAGE) for path in sorted(PACKAGE.rglob("*.py"))]
 
