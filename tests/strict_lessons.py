@@ -83,7 +83,7 @@ def arrays(outputs):
         else:
             for kind in output.get("data", {}).keys() & {"image/png", "image/jpeg"}:
                 picture = Image.open(io.BytesIO(base64.b64decode(output["data"][kind]))).convert("RGB")
-                found.append(np.asarray(picture.resize((6, 6), Image.Resampling.BOX)))
+                found.append(np.asarray(picture.resize((12, 12), Image.Resampling.BOX)))
     return found
 
 
