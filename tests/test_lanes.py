@@ -3,10 +3,11 @@
 import numba
 import numpy as np
 import pytest
+from scipy.stats import kstest
 
-from segwidgets.algorithms.sampler import _power_of_two
 from segwidgets.support.lanes import WIDTH, any_lane, convert, full, load, store, total, where
-from segwidgets.support.randomness import random_fraction, random_fractions
+from segwidgets.support.powers import log_two, power_of_two
+from segwidgets.support.randomness import random_fractions
 
 
 @pytest.mark.parametrize("dtype", [np.uint8, np.int32])
@@ -32,24 +33,37 @@ def test_reductions_see_every_lane():
     assert {compute(values) for values in np.eye(WIDTH)} == {(WIDTH + 1, True)}
 
 
-def test_random_fractions_are_the_scalar_ones():
+def test_random_fractions_are_uniform_and_depend_only_on_key_and_position():
     @numba.njit
-    def both(key, first, out):
-        store(out, 0, random_fractions(key, first))
-        for i in range(WIDTH):
-            out[1, i] = random_fraction(key, first + i)
+    def fill(key, first, out):
+        for i in range(0, out.size, WIDTH):
+            store(out, i, random_fractions(key, first + i))
 
-    out = np.empty((2, WIDTH), np.float32)
-    for key, first in np.random.default_rng(0).integers([2**63 - 1, 2**32], size=(20, 2)):
-        both(key, first, out)
-        assert (out[0] == out[1]).all()
+    whole, later, other = np.empty((3, 2000 * WIDTH), np.float32)
+    for key, first, out in [(2**62 + 5, 0, whole), (2**62 + 5, 7, later), (2**62 + 2**40, 0, other)]:
+        fill(key, first, out)
+    assert (whole[7:] == later[:-7]).all() and 0 <= whole.min() <= whole.max() < 1
+    assert kstest(whole, "uniform").pvalue > 0.001
+    assert np.abs(np.corrcoef([whole, later, other]) - np.eye(3)).max() < 0.02
+
+
+def test_log_two_is_as_accurate_as_it_says():
+    @numba.njit
+    def in_place(values):
+        for first in range(0, values.size, WIDTH):
+            store(values, first, log_two(load(values, first)))
+
+    values = np.geomspace(1e-30, 1e30, 1000 * WIDTH, dtype=np.float32)
+    expected = np.log2(values.astype(float))
+    in_place(values)
+    np.testing.assert_allclose(values, expected, atol=1e-5)
 
 
 def test_power_of_two_is_as_accurate_as_it_says():
     @numba.njit
     def in_place(values):
         for first in range(0, values.size, WIDTH):
-            store(values, first, _power_of_two(load(values, first)))
+            store(values, first, power_of_two(load(values, first)))
 
     exponents = np.linspace(-70, 60, 1000 * WIDTH, dtype=np.float32)
     powers = exponents.copy()

@@ -12,7 +12,9 @@ from numpy import float32 as f32  # numba widens bare literals and sums, which w
 from numpy import int32 as i32
 
 from ..support.kernels import inline, kernel
-from ..support.randomness import random_fraction
+from ..support.lanes import WIDTH, convert, full, load, store, where
+from ..support.powers import log_two, power_of_two
+from ..support.randomness import random_fractions
 from ..support.threads import in_parts
 
 Array = np.ndarray
@@ -77,27 +79,6 @@ def _in_blocks(
 
 
 @inline
-def _log2(value: f32) -> f32:
-    """Good to about 1e-5, and unlike the library's it vectorises."""
-    bits = f32(value).view(i32)
-    whole = i32(i32(bits - i32(0x3F3504F3)) >> i32(23))
-    t = i32(bits - i32(whole << i32(23))).view(f32) - f32(1)
-    low, square = f32(1.4427080) + t * f32(-0.7211597), t * t
-    middle, high = f32(0.4797113) + t * f32(-0.3672786), f32(0.3180797) + t * f32(-0.2021345)
-    return f32(whole) + t * (low + square * (middle + square * high))
-
-
-@inline
-def _exp2(value: f32) -> f32:
-    """For values up to 0, good to about 1e-5; 0 from -127 down."""
-    value = value if value > f32(-127) else f32(-127)
-    whole = np.floor(value)
-    t = value - whole
-    rest = f32(0.693004) + t * (f32(0.24144) + t * (f32(0.052011) + t * f32(0.013534)))
-    return i32(i32(i32(whole) + i32(127)) << i32(23)).view(f32) * (f32(1) + t * rest)
-
-
-@inline
 def _load(picture: tuple, first: int, block: Array) -> int:
     """Copy the pixels from number `first` on into `block`, and say how many there were."""
     colors, width, places, _ = picture
@@ -121,31 +102,49 @@ def _squares(block: Array, i: int, center: tuple, discount: f32) -> tuple[f32, f
 
 @inline
 def _weigh(
-    block: Array, size: int, trail: Array, c: Array, powers: Array, discount: f32, score: Array
+    block: Array,
+    size: int,
+    trail: Array,
+    c: Array,
+    powers: Array,
+    discount: f32,
+    factors: Array,
+    score: Array,
 ) -> None:
     """The logarithm of Eq. 1's numerator for one cluster. The numerator itself could overflow."""
-    alpha, of_color, of_place, soft = powers[0], powers[1] / f32(2), powers[2] / f32(2), powers[3] * powers[3]
-    center, least = (c[0], c[1], c[2], c[3], c[4]), f32(LEAST_DISTANCE**2)
+    center, least, soft = (c[0], c[1], c[2], c[3], c[4]), f32(LEAST_DISTANCE**2), powers[3] * powers[3]
     for i in range(size):
         color, place = _squares(block, i, center, discount)
-        color, place = color + soft if color + soft > least else least, place if place > least else least
-        score[i] = alpha * _log2(trail[i]) - of_color * _log2(color) - of_place * _log2(place)
+        factors[0, i], factors[1, i] = trail[i], color + soft if color + soft > least else least
+        factors[2, i] = place if place > least else least
+    for i in range(0, size, WIDTH):
+        far = powers[1] * log_two(load(factors, _BLOCK + i)) + powers[2] * log_two(
+            load(factors, 2 * _BLOCK + i)
+        )
+        store(score, i, powers[0] * log_two(load(factors, i)) - 0.5 * far)
 
 
 @inline
-def _accumulate(scores: Array, size: int, largest: Array, total: Array) -> None:
-    """Turn the logarithms into running sums over the clusters, which end at `total`."""
-    for i in range(size):
-        largest[i] = -np.inf
-    for cluster in range(len(scores)):
-        # A maximum taken in place would compile to masked stores, which are slow.
-        for i in range(size):
-            total[i] = max(largest[i], scores[cluster, i])
-        for i in range(size):
-            largest[i], total[i] = total[i], 0
-    for cluster in range(len(scores)):
-        for i in range(size):
-            scores[cluster, i] = total[i] = total[i] + _exp2(scores[cluster, i] - largest[i])
+def _accumulate(scores: Array, size: int) -> None:
+    """Turn the logarithms into running sums of the numerators, cluster by cluster."""
+    for i in range(0, size, WIDTH):
+        largest, running = full(-np.inf, f32), full(0, f32)
+        for at in range(i, scores.size, _BLOCK):
+            largest = where(load(scores, at) > largest, load(scores, at), largest)
+        for at in range(i, scores.size, _BLOCK):
+            running += power_of_two(load(scores, at) - largest)
+            store(scores, at, running)
+
+
+@inline
+def _draw(running: Array, size: int, key: int, first: int, chosen: Array) -> None:
+    """Each pixel's cluster is the number of running sums that lie below a random target."""
+    last = running.size - _BLOCK
+    for i in range(0, size, WIDTH):
+        target, pick = load(running, last + i) * (1 - random_fractions(key, first + i)), full(0, i32)
+        for at in range(i, last, _BLOCK):
+            pick += convert(load(running, at) < target, i32)
+        store(chosen, i, pick)
 
 
 @inline
@@ -158,31 +157,25 @@ def _choose(
     start: int, stop: int, picture: tuple, block: Array, solutions: Array, centers: Array, sums: Array,
     trails: Array, powers: Array, keys: Array, ants: Array, differs: Array,
 ) -> None:  # fmt: skip
-    draws, chosen, total = np.empty(_BLOCK, f32), np.empty(_BLOCK, f32), np.empty(_BLOCK, f32)
-    running, numbers = np.empty((len(trails), _BLOCK), f32), np.empty(_BLOCK, np.uint32)
+    factors, running = np.ones((3, _BLOCK), f32), np.empty((len(trails), _BLOCK), f32)
+    chosen = np.empty(_BLOCK, i32)
     for first in range(start * _BLOCK, stop * _BLOCK, _BLOCK):
         size = _load(picture, first, block)
-        for i in range(size):
-            numbers[i] = first + i
         for turn in range(ants.size):
             ant = ants[turn]
             if differs[turn]:
                 for cluster in range(len(trails)):
                     trail, center = trails[cluster, first:], centers[ant, cluster]
-                    _weigh(block, size, trail, center, powers[ant], picture[3], running[cluster])
-                _accumulate(running, size, draws, total)
-            classes, key = solutions[ant, first:], keys[ant]
+                    _weigh(block, size, trail, center, powers[ant], picture[3], factors, running[cluster])
+                _accumulate(running, size)
+            _draw(running, size, keys[ant], first, chosen)
+            classes = solutions[ant, first:]
             for i in range(size):
-                draws[i], chosen[i] = random_fraction(key, numbers[i]) * total[i], 0
-            for cluster in range(len(trails) - 1):
-                for i in range(size):
-                    chosen[i] += f32(running[cluster, i] <= draws[i])
-            for i in range(size):
-                classes[i] = i32(chosen[i])
+                classes[i] = chosen[i]
             for cluster in range(len(trails)):
                 red = green = blue = row = column = count = i32(0)
                 for i in range(size):
-                    unit = _UNIT if chosen[i] == f32(cluster) else f32(0)
+                    unit = _UNIT if chosen[i] == i32(cluster) else f32(0)
                     red, green = _add(red, block[0, i], unit), _add(green, block[1, i], unit)
                     blue, count = _add(blue, block[2, i], unit), _add(count, f32(1), unit)
                     row, column = _add(row, block[3, i], unit), _add(column, block[4, i], unit)

@@ -10,14 +10,14 @@ from typing import Any
 import numpy as np
 
 from ..support.kernels import inline, kernel
-from ..support.lanes import WIDTH, any_lane, convert, full, load, store, total, view, where
+from ..support.lanes import WIDTH, any_lane, convert, full, load, store, total, where
+from ..support.powers import ROUNDER, power_of_two
 from ..support.randomness import random_fractions
 
 RULES = ("gibbs", "metropolis")
 GIBBS, METROPOLIS, CHEAPEST = range(3)
 NO_CLASS = 255
 ENERGY_UNIT = 2.0**-16  # Energy is summed in whole units, so that the order of the sum does not matter.
-_ROUNDER = 1.5 * 2**23  # Adding this to a float32 rounds it, and leaves the whole number in the lowest bits.
 
 
 def coldness(temperature: float) -> float:
@@ -41,7 +41,7 @@ def sweep_spins(
                 # A flip raises Eq. 2 by 2 * spin * (coupling * around + field).
                 pull = coupling * convert(around, np.float32) + field
                 exponent = pull * (convert(spin, np.float32) * (-2 * cold))
-                odds = _power_of_two(where(exponent < 60, exponent, 60))
+                odds = power_of_two(where(exponent < 60, exponent, 60))
                 # Gibbs flips with chance odds / (1 + odds). Metropolis proposes a flip half of the time.
                 divisor = 1 + odds if rule == GIBBS else 2 * where(odds > 1, odds, 1)
                 flips = (1 - random_fractions(key, first)) * divisor <= odds
@@ -74,7 +74,7 @@ def sweep_classes(
             if any_lane(pick != current):
                 store(cells, first, convert(pick, np.uint8))
                 rise = _rise(costs, current, pick) * (1 / ENERGY_UNIT)
-                units += convert(rise + _ROUNDER - _ROUNDER, np.float64)
+                units += convert(rise + ROUNDER - ROUNDER, np.float64)
                 moves += convert(pick != current, np.int32)
     tally[0, part] += total(units)
     tally[1, part] += total(convert(moves, np.float64))
@@ -136,7 +136,7 @@ def _gibbs(costs: np.ndarray, lowest: Any, cold: float, chance: Any, sums: np.nd
     """Draw a class in proportion to exp(-cost / T): count the running sums that lie below a random target."""
     running = full(0, np.float32)
     for k in range(len(costs)):
-        running += _power_of_two((lowest - load(costs, k * WIDTH)) * cold)
+        running += power_of_two((lowest - load(costs, k * WIDTH)) * cold)
         store(sums, k * WIDTH, running)
     target, pick = running * (1 - chance), full(0, np.int32)
     for k in range(len(costs) - 1):
@@ -149,7 +149,7 @@ def _metropolis(costs: np.ndarray, current: Any, cold: float, choice: Any, chanc
     """Propose any class, the current one included, and accept a rise with chance exp(-rise / T)."""
     proposal = convert(choice * len(costs), np.int32)
     rise = _rise(costs, current, proposal)
-    return where(1 - chance <= _power_of_two(where(rise > 0, rise, 0) * -cold), proposal, current)
+    return where(1 - chance <= power_of_two(where(rise > 0, rise, 0) * -cold), proposal, current)
 
 
 @inline
@@ -169,14 +169,3 @@ def _rise(costs: np.ndarray, current: Any, pick: Any) -> Any:
         cost = load(costs, k * WIDTH)
         old, new = where(current == k, cost, old), where(pick == k, cost, new)
     return new - old
-
-
-@inline
-def _power_of_two(exponent: Any) -> Any:
-    """``2 ** exponent`` to about one part in 10,000, for exponents up to 60. It is never below 2 ** -60."""
-    exponent = where(exponent > -60, exponent, -60)
-    whole = exponent + _ROUNDER
-    part = exponent - (whole - _ROUNDER)
-    # A cubic gives the power of the part, from -0.5 to 0.5. The whole goes into the float's exponent bits.
-    power = (1 + 0.69328293 * part) + (part * part) * (0.24221096 + 0.05500893 * part)
-    return view(view(power, np.int32) + (view(whole, np.int32) << 23), np.float32)
