@@ -6,6 +6,7 @@ To run a notebook and get pictures of it, screen by screen:
 """
 
 import argparse
+import itertools
 import json
 import os
 import secrets
@@ -14,15 +15,15 @@ import subprocess
 import sys
 import tempfile
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import nbformat
 
 CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
 _FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+_PAGE_DOWN = "e => { const top = e.scrollTop; e.scrollTop += e.clientHeight - 60; return e.scrollTop > top }"
 _SETTINGS = {
-    "notebook-extension/tracker": {"windowingMode": "none"},  # so that every cell is in the page
     "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
     "docmanager-extension/plugin": {"autosave": False},
 }
@@ -95,12 +96,14 @@ class Lab:
     def screenshots(self, stem):
         """Scroll through the notebook, and yield the path of a picture of each screenful."""
         scroller = self.page.locator(".jp-Notebook .jp-WindowedPanel-outer")
-        height, step = scroller.evaluate("e => [e.firstElementChild.scrollHeight, e.clientHeight - 60]")
-        for number, top in enumerate(range(0, height, step)):
-            scroller.evaluate("(e, top) => { e.scrollTop = top }", top)
+        scroller.evaluate("e => { e.scrollTop = 0 }")
+        for number in itertools.count():
             self.page.wait_for_timeout(300)
             self.page.screenshot(path=(path := f"{stem}-{number:02}.png"))
             yield path
+            # Cells get their true height only when they come into view, so the end cannot be known before.
+            if not scroller.evaluate(_PAGE_DOWN):
+                return
 
 
 @contextmanager
@@ -154,8 +157,9 @@ def jupyterlab(folder, *options, width=1280, height=900, quiet=True):
 def _address(server, home):
     deadline = time.monotonic() + 120
     while server.poll() is None and time.monotonic() < deadline:
-        if "is running at" in (home / "log").read_text():
-            return json.loads(next((home / "run").glob("jpserver-*.json")).read_text())["url"]
+        for record in (home / "run").glob("jpserver-*.json"):
+            with suppress(ValueError):  # It may be half written.
+                return json.loads(record.read_text())["url"]
         time.sleep(0.1)
     raise RuntimeError(f"JupyterLab did not start:\n{(home / 'log').read_text()}")
 

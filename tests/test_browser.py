@@ -114,6 +114,7 @@ def test_every_widget_by_hand(lab, name):
         "a => [...a.querySelectorAll('.sw, .widget-label')].every(e => e.scrollWidth <= e.clientWidth + 1)"
     ), "Something is cut off in a window 1280 pixels wide."
 
+    assert view.area.get_by_title(lab.ask("[*w.controls.values()][0].tooltip")).count() > 0
     code = lab.ask("w.code")
     view.changes(lambda: view.slide(slider, "Home"))
     assert lab.ask("w.code") != code

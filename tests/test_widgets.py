@@ -234,6 +234,9 @@ def test_bad_keywords_are_refused_and_unusual_values_are_kept():
     widget = sw.widgets.ising(temperature=7.269, size=10, sweeps=0)
     assert widget.temperature == 7.269 and widget.result.spins.shape == (10, 10)
     assert (widget.controls["temperature"].step, widget.controls["size"].step) == (0.001, 1)
+    assert make("compare", left=None).left == "mst"
+    with pytest.raises(ValueError, match="rng must be a whole number"):
+        make("pipeline", rng=np.random.default_rng(0))
     assert "n_ants" in make("ant_colony", n_ants=10**6).error
 
 

@@ -10,7 +10,7 @@ from PIL import Image
 
 from ..pictures.loading import load_image
 from ..pictures.samples import SAMPLES, SCENES, Scene, sample, scene
-from ..support.checks import label_image
+from ..support.checks import label_image, whole_number
 from .canvas import Canvas
 from .controls import offer
 from .frame import UPLOAD_LIMIT, Widget, call
@@ -29,7 +29,7 @@ class PictureWidget(Widget):
     def __init__(
         self, image: Any = None, *, max_side: int = WORKING_SIDE, rng: int = 0, **start: Any
     ) -> None:
-        self.max_side, self.rng, self._upload = max_side, rng, bytearray()
+        self.max_side, self.rng, self._upload = max_side, whole_number("rng", rng, 0), bytearray()
         self.chooser = {
             "picture": ipywidgets.Dropdown(
                 options=[(name, name) for name in SAMPLES], tooltip="Choose a picture"

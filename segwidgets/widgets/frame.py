@@ -71,7 +71,8 @@ class Widget:
         rows += [_row(self.buttons.values(), "sw-buttons")] * bool(self.buttons)
         self.box = ipywidgets.VBox([*rows, self.canvas]).add_class("sw")
         for name, value in start.items():
-            setattr(self, name, value)
+            if value is not None:  # as from an exercise that is not solved yet
+                setattr(self, name, value)
         for name, control in self.controls.items():
             control.observe(partial(self._on_control, name), "value")
         self.canvas.on_msg(self._on_message)

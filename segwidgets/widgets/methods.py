@@ -23,6 +23,7 @@ from .frame import call, counted, name_of
 from .regions import STYLES, show_costs, show_groups, show_labels
 
 _DETAIL = 0.5, (0, 1, 0.01), "From a few large regions at 0 to many small ones at 1"
+_USUAL = defaults("mst") | defaults("agglomerative")
 _METHODS = {"Agglomerative": "agglomerative", "MRF and MST": "mst", "Ant colony": "ants"}
 _CUTS = {"detail": "detail", "threshold": "threshold", "number of regions": "n_regions"}
 _SIDES = _METHODS | {"Ant colony as printed": "paper ants"}
@@ -101,10 +102,10 @@ class PipelineWidget(_MethodWidget):
     detail = slider("Detail", *_DETAIL, _by("detail"))
     threshold = slider("Threshold", 14.0, (0, 50, 0.1), "Merges that cost less are made", _by("threshold"))
     n_regions = slider("Regions", 12, (1, 200, 1), "Merging stops at this many", _by("n_regions"))
-    n_colors = slider("Colours K", 24, (2, 48, 1), "The classes of the Potts model", _has("n_colors"))
-    levels = slider("Grey levels K", 8, (2, 16, 1), "The classes of the Potts model", _has("levels"))
+    n_colors = slider("Colours K", _USUAL["n_colors"], (2, 48, 1), "Potts classes", _has("n_colors"))
+    levels = slider("Grey levels K", _USUAL["levels"], (2, 16, 1), "Potts classes", _has("levels"))
     coupling, neighbors = replace(COUPLING, when=_has("coupling")), replace(NEIGHBORS, when=_has("neighbors"))
-    sweeps = slider("Sweeps", 8, (0, 20, 1), "The length of the annealing", _has("sweeps"))
+    sweeps = slider("Sweeps", _USUAL["sweeps"], (0, 20, 1), "Of the annealing", _has("sweeps"))
     min_size = slider("Smallest region", 0, (0, 1000, 1), "In pixels; 0 is automatic", _has("min_size"))
     variant, n_clusters, n_ants, n_iterations, alpha, beta, evaporation, deposit = (
         replace(control, when=_has(name)) for name, control in COLONY.items()
@@ -224,10 +225,10 @@ class CompareWidget(_MethodWidget):
     ) -> None:
         self._specs: dict[str, Any] = dict(_SPECS)
         self._truths, self._lanes = truth, {"left": _Lane(), "right": _Lane()}
-        if cost:
-            start.setdefault("right", {"cost": cost, "n_regions": 12})
+        if cost and not start.get("right"):
+            start["right"] = {"cost": cost, "n_regions": 12}
         for side in self._lanes:
-            if isinstance(spec := start.get(side, ""), dict):
+            if isinstance(spec := start.get(side) or "", dict):
                 spec = spec | {"method": one_of("method", spec.get("method", METHODS[0]), METHODS)}
                 start.setdefault(f"{side}_detail", spec.pop("detail", 0.5))
             if not isinstance(spec, str):

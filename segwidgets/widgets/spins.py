@@ -8,6 +8,7 @@ import numpy as np
 
 from ..algorithms import ising
 from ..algorithms.neighborhoods import cliques, neighborhood
+from ..support.checks import whole_number
 from .controls import menu, slider, tick_box, when
 from .figure import BLUE, FAINT, INK, ORANGE, RED, SOFT, Figure, span
 from .frame import Player, Widget, call
@@ -34,7 +35,7 @@ class IsingWidget(Player):
     periodic = tick_box("Periodic edges", True, "Opposite edges touch")
 
     def __init__(self, *, sweeps: int = 200, rng: int = 0, **start: Any) -> None:
-        self._warm_up, self.rng, self._last = sweeps, rng, (0, 0)
+        self._warm_up, self.rng, self._last = sweeps, whole_number("rng", rng, 0), (0, 0)
         super().__init__(**start)
 
     def begin(self) -> None:
@@ -114,11 +115,12 @@ class IsingWidget(Player):
         return [size, -size], [float(ising.onsager_energy(*heat))]
 
     def recipe(self) -> list[str]:
-        lines = [f"result = {call('sw.Ising', **self._setup)}"]
-        for coupling, field, temperature, rule, n in self._log or []:
-            lines.append(f"result.coupling, result.field = {coupling}, {field}")
-            lines.append(call("result.sweep", temperature=temperature, n=n, rule=rule))
-        lines.append(f"result.coupling, result.field = {self.coupling}, {self.field}")
+        lines = [
+            call("result = sw.Ising", **self._setup),
+            f"for result.coupling, result.field, temperature, rule, n in {self._log or []}:",
+            "    result.sweep(temperature, n, rule)",
+            f"result.coupling, result.field = {self.coupling}, {self.field}",
+        ]
         return lines + ["# You painted these spins: the widget's .result.spins has them."] * (
             self._log is None
         )
