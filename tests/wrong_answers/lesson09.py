@@ -1,0 +1,51 @@
+import numpy as np
+from scipy import ndimage, stats
+
+from . import wrong
+
+
+@wrong("9.1", "shared pixels twice")
+def adds_the_sizes(one, other):
+    return np.sum(one & other) / (one.sum() + other.sum())
+
+
+@wrong("9.1", "in neither mask")
+def agreement(one, other):
+    return np.mean(one == other)
+
+
+@wrong("9.2", "keep apart")
+def only_pairs_together(table):
+    return np.sum(table * (table - 1)) / (table.sum() * (table.sum() - 1))
+
+
+@wrong("9.2", "pair with itself")
+def squares(table):
+    disagreements = np.sum(table.sum(0) ** 2) + np.sum(table.sum(1) ** 2) - 2 * np.sum(table**2)
+    return 1 - disagreements / table.sum() ** 2
+
+
+@wrong("9.3", "swapped")
+def wrong_axes(table):
+    return [stats.entropy(table.ravel(), base=2) - stats.entropy(table.sum(axis), base=2) for axis in (1, 0)]
+
+
+@wrong("9.3", "in bits")
+def natural_logarithm(table):
+    return [stats.entropy(table.ravel()) - stats.entropy(table.sum(axis)) for axis in (0, 1)]
+
+
+def border(labels):
+    padded = np.pad(labels, (0, 1), "edge")
+    return (labels != padded[1:, :-1]) | (labels != padded[:-1, 1:])
+
+
+@wrong("9.4", "truth's border pixels")
+def precision(labels, truth, reach):
+    return ndimage.maximum_filter(border(truth), 2 * reach + 1)[border(labels)].mean()
+
+
+@wrong("9.4", "starts below 0")
+def negative_slices(labels, truth, reach):
+    ours, places = border(labels), np.argwhere(border(truth))
+    return np.mean([ours[y - reach : y + reach + 1, x - reach : x + reach + 1].any() for y, x in places])
