@@ -22,7 +22,12 @@ import nbformat
 
 CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
 _FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
-_PAGE_DOWN = "e => { const top = e.scrollTop; e.scrollTop += e.clientHeight - 60; return e.scrollTop > top }"
+_PAGE_DOWN = """e => {
+    const [top, last] = [e.scrollTop, [...e.querySelectorAll(".jp-Cell")].at(-1)];
+    if (last.getBoundingClientRect().bottom > e.getBoundingClientRect().bottom)
+        e.scrollTop += e.clientHeight - 60;
+    return e.scrollTop > top;
+}"""
 _SETTINGS = {
     "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
     "docmanager-extension/plugin": {"autosave": False},

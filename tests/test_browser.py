@@ -114,7 +114,10 @@ def test_every_widget_by_hand(lab, name):
         "a => [...a.querySelectorAll('.sw, .widget-label')].every(e => e.scrollWidth <= e.clientWidth + 1)"
     ), "Something is cut off in a window 1280 pixels wide."
 
-    assert view.area.get_by_title(lab.ask("[*w.controls.values()][0].tooltip")).count() > 0
+    titles = view.area.locator(".sw-controls > .widget-inline-hbox").evaluate_all(
+        "all => all.map(e => (e.dispatchEvent(new Event('pointerover', { bubbles: true })), e.title))"
+    )
+    assert set(titles) >= set(lab.ask("[control.tooltip for control in w.controls.values()]"))
     code = lab.ask("w.code")
     view.changes(lambda: view.slide(slider, "Home"))
     assert lab.ask("w.code") != code

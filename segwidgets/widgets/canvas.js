@@ -209,6 +209,15 @@ function render({ model, el }) {
     if (target.name === "code") target.ariaExpanded = !find(".sw-code").toggleAttribute("hidden");
     else if (target.name) (wanted = (wanted ?? 0) + 1), model.send({ kind: "download", what: target.name });
   });
+  // ipywidgets shows no tooltip for a menu, and gives a slider's handle no name for a screen reader.
+  for (const type of ["pointerover", "focusin"])
+    on(document, type, ({ target }) => {
+      const control = target.closest?.(".sw-controls > .widget-inline-hbox");
+      if (!control?.closest(".sw").contains(el)) return;
+      const label = (control.querySelector(".widget-label-basic") ?? control.firstChild).textContent.trim();
+      control.title = model.get("tooltips")[label] ?? "";
+      control.querySelector("[role=slider]")?.setAttribute("aria-label", label);
+    });
   // A file dialog opens only during the click itself, so the Upload button cannot go by way of Python.
   on(document, "click", (e) => e.target.closest?.(".sw-upload")?.closest(".sw").contains(el) && chooser.click());
   on(chooser, "change", async () => {

@@ -22,6 +22,7 @@ class Canvas(anywidget.AnyWidget):
     _css = Path(__file__).with_suffix(".css").read_text("utf-8")
     # A new view draws this at once, even while the kernel is busy with later cells.
     first_frame = traitlets.Dict().tag(sync=True)
+    tooltips = traitlets.Dict().tag(sync=True)  # by the control's name
 
     def __init__(self) -> None:
         super().__init__()

@@ -68,6 +68,7 @@ class Widget:
         self.controls = {name: control.build() for name, control in self.declared.items()}
         self.buttons = {name: self._button(name) for name in self.actions}
         rows = [_row([*self.prepare(), *self.controls.values()], "sw-controls")]
+        self.canvas.tooltips = {control.description: control.tooltip for control in rows[0].children}
         rows += [_row(self.buttons.values(), "sw-buttons")] * bool(self.buttons)
         self.box = ipywidgets.VBox([*rows, self.canvas]).add_class("sw")
         for name, value in start.items():
