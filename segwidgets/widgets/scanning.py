@@ -18,7 +18,7 @@ from .regions import tinted
 
 _ROWS = ["1100100110", "0100101001", "0111101001", "0000000110", "1010011000", "0100010101", "1010011010"]
 _GRID = [list(map(int, row)) for row in _ROWS]
-_UNSEEN, _BLANK = np.full((1, 3), 150, np.uint8), np.full((1, 3), 236, np.uint8)
+_UNSEEN, _BLANK = np.full((1, 3), 85, np.uint8), np.full((1, 3), 236, np.uint8)
 _ON_GRID, _ON_PICTURE = when("mode", "grid"), when("mode", "picture")
 
 
