@@ -4,7 +4,8 @@ import numpy as np
 # Exercise 0.1
 def region_sizes(labels):
     """The number of pixels that have each label."""
-    return [np.sum(labels == region) for region in range(labels.max() + 1)]  # or np.bincount(labels.ravel())
+    # np.bincount(labels.ravel()) does the same, faster.
+    return [np.sum(labels == region) for region in range(labels.max() + 1)]
 
 
 # Exercise 0.2
