@@ -24,7 +24,8 @@ myst_heading_anchors = 3
 nb_execution_mode = "off"
 html_static_path = html_css_files = ["wide.css"]
 """
-STYLE = "@media (min-width: 85em) { .content { width: min(57em, 100vw - 38em) } }"  # room for a whole line of code
+# Room for a whole line of code.
+STYLE = "@media (min-width: 85em) { .content { width: min(57em, 100vw - 38em) } }"
 INDEX = """# Classical image segmentation
 
 A course for anyone who knows NumPy and first-year probability. On this site each widget is a still picture.
