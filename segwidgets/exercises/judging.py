@@ -13,7 +13,7 @@ import numpy as np
 Judge = Callable[["Answer"], None]
 CHECKS: dict[str, Judge] = {}
 # All that a body of `...`, `pass` or a docstring compiles to.
-_IDLE = {"RESUME", "NOP", "LOAD_CONST", "RETURN_VALUE", "RETURN_CONST"}
+_IDLE = {"RESUME", "NOP", "LOAD_CONST", "LOAD_COMMON_CONSTANT", "RETURN_VALUE", "RETURN_CONST"}
 
 
 def exercise(number: str) -> Callable[[Judge], Judge]:
