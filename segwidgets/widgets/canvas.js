@@ -148,10 +148,10 @@ function render({ model, el }) {
   function askForMore() {
     clearTimeout(timer);
     if (!frame?.playing || !visible || asked === frame.tick) return;
-    timer = setTimeout(() => {
-      [asked, askedAt] = [frame.tick, performance.now()];
-      model.send({ kind: "tick", tick: asked });
-    }, askedAt + FRAME_MS - performance.now());
+    const wait = askedAt + FRAME_MS - performance.now();
+    if (wait >= 1) return (timer = setTimeout(askForMore, wait));
+    [asked, askedAt] = [frame.tick, performance.now()];
+    model.send({ kind: "tick", tick: asked });
   }
 
   function receive(message, buffers) {

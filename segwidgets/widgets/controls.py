@@ -79,7 +79,7 @@ def when(name: str, *values: Any) -> When:
 
 def snap(control: Any, value: float) -> None:
     """Move a slider to its step nearest to `value`."""
-    control.value = round(value / control.step) * control.step
+    control.value = tidy(round(value / control.step) * control.step)
 
 
 def tidy(value: Any) -> Any:
