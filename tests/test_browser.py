@@ -119,7 +119,7 @@ def test_every_widget_by_hand(lab, name):
     )
     assert set(titles) >= set(lab.ask("[control.tooltip for control in w.controls.values()]"))
     code = lab.ask("w.code")
-    view.changes(lambda: view.slide(slider, "Home"))
+    view.changes(lambda: view.slide(slider, "End" if name == "ant_colony" else "Home"))
     assert lab.ask("w.code") != code
     if lab.ask("w.playing"):
         lab.ask("w.finish().playing")

@@ -202,8 +202,7 @@ function render({ model, el }) {
     step ? moveTo(cursor.map((v, i) => v + step[i] * Math.ceil(shape[1] / 40))) : press(true);
     draw();
   });
-  // A change of theme changes the text colour, which the style sheet turns into a transition.
-  for (const type of ["focus", "blur", "transitionend"]) on(canvas, type, draw);
+  for (const type of ["focus", "blur"]) on(canvas, type, draw);
 
   on(find(".sw-footer"), "click", ({ target }) => {
     if (target.name === "code") target.ariaExpanded = !find(".sw-code").toggleAttribute("hidden");
@@ -231,13 +230,14 @@ function render({ model, el }) {
 
   const sight = new IntersectionObserver((seen) => ((visible = seen.at(-1).isIntersecting), askForMore()));
   const size = new ResizeObserver(() => requestAnimationFrame(draw));
-  sight.observe(canvas), size.observe(el);
+  const theme = new MutationObserver(() => requestAnimationFrame(draw)); // The host names its theme on <body>.
+  sight.observe(canvas), size.observe(el), theme.observe(document.body, { attributes: true });
   model.on("msg:custom", receive);
   const first = model.get("first_frame");
   receive(first, first.buffers);
   model.send({ kind: "hello" });
   return () => {
-    stopper.abort(), sight.disconnect(), size.disconnect(), clearTimeout(timer);
+    stopper.abort(), sight.disconnect(), size.disconnect(), theme.disconnect(), clearTimeout(timer);
     model.off("msg:custom", receive);
     visible = false;
   };
