@@ -5,6 +5,7 @@ import struct
 import sys
 import tracemalloc
 import zlib
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -239,9 +240,28 @@ def test_too_many_pixels_are_refused_from_the_header():
 
 
 @pytest.mark.filterwarnings("error")
-def test_200_megapixels_load():
-    content = saved(Image.new("L", (16_320, 12_240), 51), "JPEG")
-    np.testing.assert_allclose(sw.load_image(content, max_side=400), np.full((300, 400, 3), 0.2), atol=0.01)
+@pytest.mark.parametrize("kind", ["JPEG", "TIFF"])
+def test_200_megapixels_load_and_pillow_keeps_its_limit(kind):
+    content, limit = saved(Image.new("L", (16_320, 12_240), 51), kind), Image.MAX_IMAGE_PIXELS
+    with ThreadPoolExecutor(2) as pool:
+        for image in pool.map(sw.load_image, [content] * 3, [400] * 3):
+            np.testing.assert_allclose(image, np.full((300, 400, 3), 0.2), atol=0.01)
+    assert limit == Image.MAX_IMAGE_PIXELS < 10**8
+
+
+@pytest.mark.filterwarnings("ignore::PIL.Image.DecompressionBombWarning")
+@pytest.mark.parametrize("side", [16_000, 60_000])
+def test_a_huge_jpeg_is_refused_from_its_header(side):
+    small = saved(Image.new("L", (0x123, 0x123)), "JPEG")
+    with pytest.raises(ValueError, match="over the limit of 250 megapixels"):
+        sw.load_image(small.replace(b"\x01\x23" * 2, side.to_bytes(2) * 2))
+
+
+@pytest.mark.parametrize("bits", [2, 4])
+def test_any_grey_of_a_packed_png_can_be_transparent(bits):
+    for value in range(2**bits):
+        content = png(1, 1, bits, 0, [bytes([value << 8 - bits])], tRNS=bytes([0, value]))
+        assert sw.load_image(content).min() == 1
 
 
 @pytest.mark.parametrize("kind", ["array", "JPEG", "PNG"])

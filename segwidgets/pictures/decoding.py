@@ -1,6 +1,7 @@
 """From a picture file to upright sRGB pixels."""
 
 import io
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import lru_cache
@@ -11,6 +12,7 @@ import numpy as np
 from PIL import ExifTags, Image, ImageCms
 
 PIXEL_LIMIT = 250_000_000
+_OVER_LIMIT = f"over the limit of {PIXEL_LIMIT // 10**6} megapixels. Shrink it in another program first."
 # 16-bit data that stays below this is all but black, so it is taken to use fewer bits.
 DIMMEST_16_BIT = 2**12
 
@@ -24,6 +26,7 @@ _UPRIGHT = {
     7: Image.Transpose.TRANSVERSE,
     8: Image.Transpose.ROTATE_90,
 }
+_lock, _earlier_limits = threading.Lock(), list[int | None]()
 
 
 class _RefusalError(ValueError):
@@ -33,10 +36,7 @@ class _RefusalError(ValueError):
 def check_size(width: int, height: int, name: str) -> None:
     """Refuse a picture that could exhaust memory."""
     if width * height > PIXEL_LIMIT:
-        raise _RefusalError(
-            f"{name} has {width} x {height} pixels, over the limit of {PIXEL_LIMIT // 10**6} megapixels. "
-            "Shrink it in another program first."
-        )
+        raise _RefusalError(f"{name} has {width} x {height} pixels, {_OVER_LIMIT}")
 
 
 def fitted(size: tuple[int, int], max_side: int | None) -> tuple[int, int]:
@@ -59,13 +59,29 @@ def shrunk(array: np.ndarray, size: tuple[int, int]) -> np.ndarray:
 
 
 @contextmanager
+def _our_limit() -> Iterator[None]:
+    """Pillow's own limit would refuse a 200-megapixel phone picture. It is a global setting that other
+    code relies on, so the last thread to finish reading puts it back."""
+    with _lock:
+        _earlier_limits.append(Image.MAX_IMAGE_PIXELS)
+        Image.MAX_IMAGE_PIXELS = PIXEL_LIMIT
+    try:
+        yield
+    finally:
+        with _lock:
+            Image.MAX_IMAGE_PIXELS = _earlier_limits.pop()
+
+
+@contextmanager
 def opened(source: Path | bytes, name: str) -> Iterator[Image.Image | np.ndarray]:
     """The picture in a file. Any failure to decode it becomes a ValueError that names file and cause."""
-    with io.BytesIO(source) if isinstance(source, bytes) else source.open("rb") as file:
+    with io.BytesIO(source) if isinstance(source, bytes) else source.open("rb") as file, _our_limit():
         try:
             yield _identify(file, name)
         except (_RefusalError, MemoryError):
             raise
+        except (Image.DecompressionBombError, Image.DecompressionBombWarning) as error:
+            raise ValueError(f"{name} is {_OVER_LIMIT}") from error
         except Exception as error:  # Each decoder has its own exceptions.
             cause = " ".join(str(error).split())
             raise ValueError(f"{name} is truncated, damaged or of an unsupported kind: {cause}") from error
@@ -95,9 +111,6 @@ def _identify(file: IO[bytes], name: str) -> Image.Image | np.ndarray:
         return _read_scientific_tiff(file, name)
     check_size(picture.width, picture.height, name)
     if picture.format == "TIFF":
-        # Pillow applies its own limit again when it makes room for a TIFF.
-        stored = picture.tag_v2[ExifTags.Base.ImageWidth], picture.tag_v2[ExifTags.Base.ImageLength]
-        picture.im = Image.new(picture.mode, stored, None).im
         # Pillow keeps the top 8 bits of 16-bit colour, which leaves a 12-bit camera's picture black.
         deep = picture.mode == "RGB" and picture.tag_v2[ExifTags.Base.BitsPerSample][0] == 16
         if deep and np.max(picture.getextrema()) < DIMMEST_16_BIT >> 8:
@@ -106,8 +119,7 @@ def _identify(file: IO[bytes], name: str) -> Image.Image | np.ndarray:
 
 
 def _reader(header: bytes, name: str) -> Any:
-    """Pillow's class for a file. `Image.open` would refuse a 200-megapixel phone picture, and its
-    limit is a global setting that other code relies on."""
+    """Pillow's class for a file. `Image.open` would not say why a damaged one fails."""
     if header[4:8] == b"ftyp" and (b"hei" in header or b"hev" in header):
         try:
             from pillow_heif import HeifImageFile
@@ -162,12 +174,13 @@ def develop(picture: Image.Image, size: tuple[int, int], box: Any = None) -> np.
 
 
 def _transparent_value(picture: Image.Image) -> Any:
-    """What stands for "transparent". Pillow scales a PNG's pixels to 8 bits, but not this value."""
+    """What stands for "transparent". Pillow scales a PNG's pixels to 8 bits, but not always this value."""
     value: Any = picture.info.get("transparency")
     packing = picture.tile[0].args if picture.format == "PNG" and picture.tile else None  # type: ignore[attr-defined]
     if value and packing == "RGB;16B":
         return tuple(channel >> 8 for channel in value)
-    return value * {"L;2": 85, "L;4": 17}[packing] if value and packing in ("L;2", "L;4") else value
+    step = {"L;2": 85, "L;4": 17}.get(str(packing))
+    return value * step if value and step and value < step else value
 
 
 def _scaled(values: np.ndarray, size: tuple[int, int], transparent: int | None = None) -> np.ndarray:
