@@ -36,6 +36,7 @@ def test_planted_faults_fail(tmp_path):
     nbformat.write(lesson, path)
 
     command = [sys.executable, "-m", "pytest", "-p", "strict_lessons", "--nbval", "--nbval-current-env", "-v"]
+    command.append("-rN")  # With CI set, the closing summary would repeat each failure in full.
     environment = os.environ | {"PYTHONPATH": str(ROOT / "tests"), "PYTHONUTF8": "1"}
     run = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, encoding="utf-8")
     assert re.findall(r"^Cell (\d): (.*)", re.sub(r"\x1b\[\d+m", "", run.stdout), re.MULTILINE) == [
