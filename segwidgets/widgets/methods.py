@@ -110,6 +110,9 @@ class PipelineWidget(_MethodWidget):
     variant, n_clusters, n_ants, n_iterations, alpha, beta, evaporation, deposit = (
         replace(control, when=_has(name)) for name, control in COLONY.items()
     )
+    tolerance = slider(
+        "Tolerance", 0.0, (0, 0.5, 0.01), "Stop once only this share changes; 0 is never", _has("tolerance")
+    )
     connectivity = menu("Connectivity", 4, [4, 8, "m"], "Which pixels touch", _has("connectivity"))
     refine = tick_box("Refine (Eq. 14-17)", True, "Unless cut by number, merge further", _has("refine"))
 
@@ -154,9 +157,8 @@ class PipelineWidget(_MethodWidget):
                 snap(control, found.at(self.detail).threshold)
 
     def _options(self) -> dict[str, Any]:
-        names = [name for name in self.shown() if name in defaults(self.base)]
-        if self.min_size == 0 and "min_size" in names:
-            names.remove("min_size")
+        unset = {name for name in ("min_size", "tolerance") if getattr(self, name) == 0}
+        names = [name for name in self.shown() if name in defaults(self.base).keys() - unset]
         return self.values(*names, "rng") | ({"cost": self._cost} if self.method == "cost" else {})
 
     def _update(self, steps: int | None) -> Any:
