@@ -257,6 +257,11 @@ def test_a_huge_jpeg_is_refused_from_its_header(side):
         sw.load_image(small.replace(b"\x01\x23" * 2, side.to_bytes(2) * 2))
 
 
+def test_a_palette_may_be_partly_transparent():
+    content = png(3, 1, 8, 3, [b"\0\1\2"], PLTE=bytes(9), tRNS=b"\0\x33")
+    np.testing.assert_allclose(sw.load_image(content)[0, :, 0], [1, 0.8, 0], atol=0.005)
+
+
 @pytest.mark.parametrize("bits", [2, 4])
 def test_any_grey_of_a_packed_png_can_be_transparent(bits):
     for value in range(2**bits):

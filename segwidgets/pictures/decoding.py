@@ -162,8 +162,9 @@ def develop(picture: Image.Image, size: tuple[int, int], box: Any = None) -> np.
         profile = picture.info.get("icc_profile")
         color = "L" if picture.mode in ("1", "L", "LA") else "CMYK" if picture.mode == "CMYK" else "RGB"
         if picture.has_transparency_data:
-            picture = picture.copy()
-            picture.info["transparency"] = transparent
+            if transparent is not None:
+                picture = picture.copy()
+                picture.info["transparency"] = transparent
             picture = resized(picture.convert("RGBA"), size)
             alpha, colors = picture.getchannel("A"), _to_srgb(picture.convert(color), profile)
             picture = Image.composite(colors, Image.new(colors.mode, size, "white"), alpha)
