@@ -14,6 +14,8 @@ import statistics
 import tempfile
 from pathlib import Path
 
+from segwidgets.cli.server import OPTIONS
+
 jupyterlab = runpy.run_path(str(Path(__file__).parents[1] / "tests" / "lab_driver.py"))["jupyterlab"]
 
 SET_UP = """
@@ -170,8 +172,10 @@ def main():
         "--only", nargs="+", default=[""], help="time only the calls that start with one of these texts"
     )
     parser.add_argument("--json", type=Path, help="also write the results here")
+    parser.add_argument("--plain", action="store_true", help="use `jupyter lab`, not `segwidgets lab`")
     options = parser.parse_args()
-    with tempfile.TemporaryDirectory() as folder, jupyterlab(folder, height=1100) as lab:
+    server = [] if options.plain else OPTIONS
+    with tempfile.TemporaryDirectory() as folder, jupyterlab(folder, server, height=1100) as lab:
         lab.open_new("")
         lab.run_in_first_cell(SET_UP)
         lab.page.evaluate(HELPERS)

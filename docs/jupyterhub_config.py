@@ -5,6 +5,8 @@ import shlex
 import sys
 from pathlib import Path
 
+from segwidgets.cli.server import OPTIONS
+
 c = get_config()  # noqa: F821
 
 # Loopback only: put a web server with HTTPS in front.
@@ -24,7 +26,7 @@ exec jupyterhub-singleuser "$@"
 c.Spawner.cmd = ["/bin/sh", "-c", START, "sh"]
 c.Spawner.args = [
     "--KernelManager.transport=ipc",  # Any account on the server could listen to a kernel's TCP ports.
-    "--FileContentsManager.pre_save_hook=segwidgets.cli.lab.keep_still_pictures",
+    *OPTIONS,  # as under `segwidgets lab`
 ]
 c.Spawner.notebook_dir = "~/lessons"
 c.Spawner.default_url = "/lab/tree/00_tour.ipynb"

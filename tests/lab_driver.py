@@ -20,6 +20,8 @@ from pathlib import Path
 
 import nbformat
 
+from segwidgets.cli.server import OPTIONS
+
 CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
 _FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 _PAGE_DOWN = """e => {
@@ -112,8 +114,8 @@ class Lab:
 
 
 @contextmanager
-def jupyterlab(folder, *options, width=1280, height=900, quiet=True):
-    """Start a server with settings of its own, and a browser. Both stop on the way out."""
+def jupyterlab(folder, options=OPTIONS, width=1280, height=900, quiet=True):
+    """Start a server like that of `segwidgets lab`, and a browser. Both stop on the way out."""
     from playwright.sync_api import sync_playwright
 
     with tempfile.TemporaryDirectory() as temporary, sync_playwright() as playwright:

@@ -11,7 +11,6 @@ from PIL import Image
 from test_widgets import HOSTILE, file_of
 
 import segwidgets as sw
-from segwidgets.cli.lab import SAVE_STILLS
 
 PIXELS = "canvas => canvas.toDataURL()"
 # For each widget: its arguments, a slider, and where on its figure the pointer does something.
@@ -34,7 +33,7 @@ CASES = {
 def session(tmp_path_factory):
     if not CHROMIUM:
         (pytest.fail if os.environ.get("CI") else pytest.skip)("The browser tests need Chromium on the PATH.")
-    with jupyterlab(tmp_path_factory.mktemp("lab"), SAVE_STILLS, height=1100) as lab:
+    with jupyterlab(tmp_path_factory.mktemp("lab"), height=1100) as lab:
         lab.open_new("")
         lab.run_in_first_cell("import zlib, segwidgets as sw")
         yield lab

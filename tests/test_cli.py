@@ -18,7 +18,7 @@ from PIL import Image
 
 import segwidgets as sw
 from segwidgets.cli import main
-from segwidgets.cli.lab import SAVE_STILLS
+from segwidgets.cli.server import OPTIONS
 
 FIXTURES = Path(__file__).parent / "fixtures" / "format-1"
 COMMAND = [sys.executable, "-m", "segwidgets"]
@@ -255,7 +255,7 @@ def test_lab_opens_the_first_lesson_and_passes_options_on(course, monkeypatch):
         [
             f"--ServerApp.root_dir={root}",
             "--LabApp.default_url=/lab/tree/00-tour.ipynb",
-            SAVE_STILLS,
+            *OPTIONS,
             "--port=8890",
             "--no-browser",
         ]

@@ -3,7 +3,6 @@
 import json
 from hashlib import sha256
 from pathlib import Path
-from typing import Any
 
 from ..pictures.saving import write_whole
 from ..support.folders import IN_CHECKOUT, NOTEBOOKS
@@ -11,7 +10,6 @@ from .terminal import say
 
 MANIFEST = ".segwidgets.json"
 FORMAT = 1
-SAVE_STILLS = f"--FileContentsManager.pre_save_hook={__name__}.keep_still_pictures"
 
 
 def lab(folder: Path | None, no_solutions: bool, no_open: bool, jupyter_options: list[str]) -> int:
@@ -36,19 +34,12 @@ def lab(folder: Path | None, no_solutions: bool, no_open: bool, jupyter_options:
     if not no_open:
         from jupyterlab.labapp import LabApp
 
+        from .server import OPTIONS
+
         first = min(NOTEBOOKS.glob("*.ipynb")).name
         place = [f"--ServerApp.root_dir={folder}", f"--LabApp.default_url=/lab/tree/{first}"]
-        LabApp.launch_instance([*place, SAVE_STILLS, *jupyter_options])
+        LabApp.launch_instance([*place, *OPTIONS, *jupyter_options])
     return 0
-
-
-def keep_still_pictures(model: dict[str, Any], **_: Any) -> None:
-    """Save each widget as its picture. A link to a kernel that is gone would show only "model not found"."""
-    if model.get("type") == "notebook":
-        for cell in model["content"]["cells"]:
-            for output in cell.get("outputs", []):
-                if "image/png" in output.get("data", {}):
-                    output["data"].pop("application/vnd.jupyter.widget-view+json", None)
 
 
 def copy_lessons(folder: Path, solutions: bool = True) -> dict[str, bool]:

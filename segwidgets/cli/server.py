@@ -1,0 +1,31 @@
+"""What the widgets need from the Jupyter server that `segwidgets lab` starts."""
+
+from typing import Any
+
+from jupyter_server.services.kernels.connection.channels import ZMQChannelsWebsocketConnection
+
+OPTIONS = [
+    f"--FileContentsManager.pre_save_hook={__name__}.keep_still_pictures",
+    f"--ServerApp.kernel_websocket_connection_class={__name__}.PromptConnection",
+]
+
+
+def keep_still_pictures(model: dict[str, Any], **_: Any) -> None:
+    """Save each widget as its picture. A link to a kernel that is gone would show only "model not found"."""
+    if model.get("type") == "notebook":
+        for cell in model["content"]["cells"]:
+            for output in cell.get("outputs", []):
+                if "image/png" in output.get("data", {}):
+                    output["data"].pop("application/vnd.jupyter.widget-view+json", None)
+
+
+class PromptConnection(ZMQChannelsWebsocketConnection):
+    """Send each frame at once.
+
+    A frame follows a small "busy" message. By default TCP holds it back until that one is acknowledged,
+    which a browser with nothing to say does only after 40 ms.
+    """
+
+    def connect(self) -> Any:
+        self.websocket_handler.set_nodelay(True)
+        return super().connect()
