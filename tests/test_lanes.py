@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from scipy.stats import kstest
 
-from segwidgets.support.lanes import WIDTH, any_lane, convert, full, load, store, total, where
+from segwidgets.support.lanes import WIDTH, as_bits, convert, full, load, running_total, store, total, where
 from segwidgets.support.powers import log_two, power_of_two
 from segwidgets.support.randomness import random_fractions
 
@@ -27,10 +27,17 @@ def test_integer_lanes_wrap_shift_and_compare_as_numpy_does(dtype):
 def test_reductions_see_every_lane():
     @numba.njit
     def compute(values):
-        return total(load(values, 0) + full(1, np.float64)), any_lane(load(values, 0) > 0)
+        return total(load(values, 0) + full(1, np.float64)), as_bits(load(values, 0) > 0)
 
-    assert compute(np.zeros(WIDTH)) == (WIDTH, False)
-    assert {compute(values) for values in np.eye(WIDTH)} == {(WIDTH + 1, True)}
+    assert compute(np.zeros(WIDTH)) == (WIDTH, 0)
+    assert [compute(values) for values in np.eye(WIDTH)] == [(WIDTH + 1, 2**i) for i in range(WIDTH)]
+
+
+def test_running_total_is_cumsum():
+    values = np.random.default_rng(0).integers(256, size=WIDTH, dtype=np.uint8)
+    expected = values.cumsum(dtype=np.uint8)
+    numba.njit(lambda values: store(values, 0, running_total(load(values, 0))))(values)
+    assert (values == expected).all()
 
 
 def test_random_fractions_are_uniform_and_depend_only_on_key_and_position():

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from ..pictures.color import lab_planes
 from ..pictures.loading import load_image
 from ..pictures.painting import Pictured
-from ..pictures.regions import distinct_pairs, region_means, renumber
+from ..pictures.regions import color_in, distinct_pairs, region_means, renumber
 from ..support.checks import number, whole_number
 from ..support.kernels import kernel
 from .labeling import Connectivity, forward_steps
@@ -73,7 +73,7 @@ class RegionGraph(Pictured):
         return graph
 
     def picture(self) -> np.ndarray:
-        return self.rgb.take(self.labels, axis=0)
+        return color_in(self.rgb, self.labels)
 
     def __repr__(self) -> str:
         return f"RegionGraph({self.n_regions} regions, {len(self.edges)} edges)"

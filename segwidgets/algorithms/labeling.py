@@ -10,9 +10,13 @@ from ..pictures.regions import look_up
 from ..support.checks import label_image, one_of, whole_number
 from ..support.forest import number_trees, unite
 from ..support.kernels import kernel
+from ..support.lanes import WIDTH, as_bits, convert, load, lowest_bit, running_total, store
 from ..support.stepping import Stepper
 
 Connectivity = Literal[4, 8, "m"]
+# What can happen at a pixel: a run starts; it first meets a run of its value above; or both rows change,
+# which is the only place where a diagonal adds anything (an m-link).
+_STARTS, _TOUCHES, _CORNER = 1, 2, 4
 
 
 def joins_diagonals(connectivity: Connectivity) -> bool:
@@ -48,11 +52,11 @@ def label(values: ArrayLike, connectivity: Connectivity = 4, bands: ArrayLike | 
     """
     values = _banded(values, bands)
     values = values.view(f"u{values.itemsize}")  # only equality matters, so four kernels serve every dtype
-    width = values.shape[1]
-    runs, parents = np.empty(values.shape, np.int32), np.empty(values.size, np.int32)
-    flags, columns = np.empty(width, np.uint8), np.empty(width + 1, np.uint32)
-    count = _join_runs(values, joins_diagonals(connectivity), runs, parents, flags, columns)
+    runs, parents = np.empty(values.size + WIDTH, np.int32), np.empty(values.size, np.int32)
+    flags = np.zeros(values.shape[1] + WIDTH, np.uint8)
+    count = _join_runs(values, joins_diagonals(connectivity), runs, parents, flags)
     number_trees(parents[:count])
+    runs = runs[:-WIDTH].reshape(values.shape)
     return look_up(parents, runs, runs)
 
 
@@ -133,55 +137,42 @@ def _banded(values: ArrayLike, bands: ArrayLike | None) -> np.ndarray:
 
 @kernel
 def _join_runs(
-    values: np.ndarray,
-    diagonals: bool,
-    runs: np.ndarray,
-    parents: np.ndarray,
-    flags: np.ndarray,
-    columns: np.ndarray,
+    values: np.ndarray, diagonals: bool, runs: np.ndarray, parents: np.ndarray, flags: np.ndarray
 ) -> int:
     """Number the runs of equal value in each row, and unite each with the runs that it touches above.
 
-    A branch per pixel is what makes labeling slow. So one vectorised loop flags the few columns
-    where something happens, a loop without branches lists them, and only those are visited.
+    A branch per pixel is what makes labeling slow. So a vectorised loop flags the few columns where
+    something happens, and only those are visited. `runs` is flat; it and `flags` have spare lanes.
     """
     height, width = values.shape
     count = 0
     for y in range(height):
-        row, above, row_runs, runs_above = values[y], values[max(y - 1, 0)], runs[y], runs[max(y - 1, 0)]
-        flags[0] = 1 + 2 * (row[0] == above[0])
+        row, above, first = values[y], values[max(y - 1, 0)], count
+        row_runs, runs_above = runs[y * width :], runs[max(y - 1, 0) * width :]
+        flags[0] = _STARTS + _TOUCHES * (row[0] == above[0])
         for x in range(width - 1):
             starts = row[x + 1] != row[x]
             first_touch = (row[x + 1] == above[x + 1]) & (starts | (above[x + 1] != above[x]))
-            flags[x + 1] = starts + 2 * first_touch
-        first, listed = count, np.uint64(0)
-        for x in range(width):
-            count += flags[x] & 1
-            row_runs[x] = count - 1
-            columns[listed] = x
-            listed += np.uint64(flags[x] >> 1)
+            corner = diagonals & starts & (above[x + 1] != above[x])
+            flags[x + 1] = _STARTS * starts + _TOUCHES * first_touch + _CORNER * corner
+        for left in range(0, width, WIDTH):
+            begun = convert(running_total(load(flags, left) & _STARTS), np.int32)
+            store(row_runs, left, begun + (count - 1))
+            count = row_runs[left + WIDTH - 1] + 1
         for new in range(first, count):
             parents[np.uint32(new)] = new
-        if y == 0:
-            continue
-        for i in range(listed):
-            run, touched = np.uint32(row_runs[columns[i]]), np.uint32(runs_above[columns[i]])
-            if parents[run] == run:  # A run that touched nothing before needs no search for roots.
-                parents[run] = parents[touched]
-            else:
-                unite(parents, row_runs[columns[i]], runs_above[columns[i]])
-        if diagonals:
-            # A corner adds something only where both rows change: these are the m-links.
-            listed = np.uint64(0)
-            for x in range(width - 1):
-                flags[x] = (row[x + 1] != row[x]) & (above[x + 1] != above[x])
-            for x in range(width - 1):
-                columns[listed] = x
-                listed += np.uint64(flags[x])
-            for i in range(listed):
-                x = columns[i]
-                if row[x + 1] == above[x]:
-                    unite(parents, row_runs[x + 1], runs_above[x])
-                if row[x] == above[x + 1]:
-                    unite(parents, row_runs[x], runs_above[x + 1])
+        for left in range(0, width if y else 0, WIDTH):
+            todo = as_bits(load(flags, left) > _STARTS)
+            while todo:
+                x, todo = np.uint32(left + lowest_bit(todo)), todo & (todo - 1)
+                run, touched = np.uint32(row_runs[x]), np.uint32(runs_above[x])
+                if not flags[x] & _TOUCHES:
+                    if row[x] == above[x - 1]:
+                        unite(parents, row_runs[x], runs_above[x - 1])
+                    if row[x - 1] == above[x]:
+                        unite(parents, row_runs[x - 1], runs_above[x])
+                elif parents[run] == run:  # A run that touched nothing before needs no search for roots.
+                    parents[run] = parents[touched]
+                else:
+                    unite(parents, row_runs[x], runs_above[x])
     return count

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from ..support.kernels import inline, kernel
-from ..support.lanes import WIDTH, any_lane, convert, full, load, store, total, where
+from ..support.lanes import WIDTH, as_bits, convert, full, load, store, total, where
 from ..support.powers import ROUNDER, power_of_two
 from ..support.randomness import random_fractions
 
@@ -71,7 +71,7 @@ def sweep_classes(
             else:
                 pick = _cheapest(costs, lowest, current)
             pick = where(load(turns, first) == turn[0], pick, current)
-            if any_lane(pick != current):
+            if as_bits(pick != current):
                 store(cells, first, convert(pick, np.uint8))
                 rise = _rise(costs, current, pick) * (1 / ENERGY_UNIT)
                 units += convert(rise + ROUNDER - ROUNDER, np.float64)

@@ -11,7 +11,7 @@ from PIL import Image
 
 from ..support.checks import one_of
 from .loading import load_image
-from .regions import region_means, renumber
+from .regions import color_in, region_means, renumber
 
 # Okabe and Ito's colour-blind-safe set, with grey for black.
 _FIRST_COLORS = ["0072b2", "e69f00", "009e73", "cc79a7", "56b4e9", "d55e00", "f0e442", "999999"]
@@ -34,7 +34,7 @@ def paint(labels: ArrayLike, image: Any) -> np.ndarray:
     """
     image = load_image(image)
     labels, count = renumber(labels, image.shape)
-    return region_means(labels, count, image)[1].take(labels, axis=0)
+    return color_in(region_means(labels, count, image)[1], labels)
 
 
 def outline(image: Any, labels: ArrayLike, color: ArrayLike = (1.0, 1.0, 0.0)) -> np.ndarray:

@@ -36,6 +36,13 @@ def look_up(table: np.ndarray, labels: np.ndarray, out: np.ndarray | None = None
     return out
 
 
+def color_in(colors: np.ndarray, labels: np.ndarray) -> np.ndarray:
+    """`look_up` for a table of float32 colours, (n, 3)."""
+    out = np.empty((*labels.shape, 3), np.float32)
+    in_parts(_color_in, labels.size, labels.size // 3, colors.ravel(), labels.ravel(), out.reshape(-1))
+    return out
+
+
 def region_means(
     labels: np.ndarray,
     count: int,
@@ -47,7 +54,7 @@ def region_means(
     sums = np.zeros((count, 4))
     for start in range(0, labels.size, _CHUNK):
         part = slice(start, start + _CHUNK)
-        _add_up(labels[part], np.ascontiguousarray(to_planes(pixels[part])), sums)
+        _add_up(labels[part], to_planes(pixels[part]), sums)
     sizes, means = np.empty(count, np.int64), np.empty((count, 3), np.float32)
     _divide(sums, sizes, means)
     return sizes, means
@@ -84,6 +91,14 @@ def _look_up(start: int, stop: int, table: np.ndarray, labels: np.ndarray, out: 
     labels, out = labels[start:stop], out[start:stop]
     for i in range(labels.size):
         out[i] = table[np.uint32(labels[i])]
+
+
+@kernel
+def _color_in(start: int, stop: int, colors: np.ndarray, labels: np.ndarray, out: np.ndarray) -> None:
+    labels, out = labels[start:stop], out[3 * start :]
+    for i in range(labels.size):
+        first = 3 * np.int64(np.uint32(labels[i]))
+        out[3 * i], out[3 * i + 1], out[3 * i + 2] = colors[first], colors[first + 1], colors[first + 2]
 
 
 @kernel

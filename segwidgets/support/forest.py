@@ -29,6 +29,6 @@ def number_trees(parents: np.ndarray) -> int:
     for node in range(parents.size):
         # A parent always comes before its child, so it already holds its number.
         parent = parents[node]
-        parents[node] = count if parent == node else parents[parent]
+        parents[node] = count if parent == node else parents[np.uint32(parent)]
         count += parent == node
     return count

@@ -160,14 +160,37 @@ def _cast(instruction: str, lanes: _Lanes, dtype: Any) -> Any:
 
 
 @_primitive
-def any_lane(typing: Any, condition: Any) -> Any:
-    """``any_lane(condition)`` is whether it holds in at least one lane."""
+def as_bits(typing: Any, condition: Any) -> Any:
+    """``as_bits(condition)`` is a whole number whose bit i is set if it holds in lane i."""
 
     def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        bits = builder.bitcast(values[0], ir.IntType(WIDTH))
-        return builder.icmp_unsigned("!=", bits, bits.type(0))
+        return builder.zext(builder.bitcast(values[0], ir.IntType(WIDTH)), ir.IntType(64))
 
-    return types.boolean(condition), build
+    return types.int64(condition), build
+
+
+@_primitive
+def lowest_bit(typing: Any, bits: Any) -> Any:
+    """``lowest_bit(bits)`` is the position of the lowest bit that is set."""
+
+    def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.cttz(values[0], ir.IntType(1)(0))
+
+    return bits(bits), build
+
+
+@_primitive
+def running_total(typing: Any, lanes: Any) -> Any:
+    """``running_total(lanes)``, as `cumsum`, for integers: add the lanes 1 before, then 2, 4, 8 and 16."""
+
+    def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        sums, zeros = values[0], context.get_constant_null(lanes)
+        for power in range(WIDTH.bit_length() - 1):
+            shifted = ir.VectorType(_INDEX, WIDTH)([WIDTH + i - 2**power for i in range(WIDTH)])
+            sums = builder.add(sums, builder.shuffle_vector(zeros, sums, shifted))
+        return sums
+
+    return lanes(lanes), build
 
 
 @_primitive
