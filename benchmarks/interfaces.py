@@ -92,6 +92,7 @@ def lessons():
         times = []
         for _ in range(2):  # the first run may compile
             started = time.perf_counter()
-            NotebookClient(nbformat.read(path, as_version=4), timeout=600).execute(cwd=path.parent)
+            client = NotebookClient(nbformat.read(path, as_version=4), timeout=600)
+            client.execute(cwd=path.parent, stderr=subprocess.DEVNULL)
             times.append(time.perf_counter() - started)
         yield path.stem, f"{min(times):.1f}"

@@ -213,8 +213,8 @@ def test_the_pipeline_repeats_only_later_stages(method):
 
 def test_the_pipeline_has_a_control_for_every_option():
     options = {name for method in sw.METHODS for name in defaults(method)}
-    # The first two are keywords. The paper's k cancels in Eq. 1, and a tolerance only ends a run early.
-    assert options - sw.widgets.pipeline.declared.keys() == {"cost", "rng", "balance", "tolerance"}
+    # The first two are keywords. The paper's k cancels in Eq. 1.
+    assert options - sw.widgets.pipeline.declared.keys() == {"cost", "rng", "balance"}
 
 
 def test_the_pipeline_steps_a_colony_between_frames():

@@ -56,8 +56,8 @@ def label(values: ArrayLike, connectivity: Connectivity = 4, bands: ArrayLike | 
     flags = np.zeros(values.shape[1] + WIDTH, np.uint8)
     count = _join_runs(values, joins_diagonals(connectivity), runs, parents, flags)
     number_trees(parents[:count])
-    runs = runs[:-WIDTH].reshape(values.shape)
-    return look_up(parents, runs, runs)
+    labels = runs[:-WIDTH].reshape(values.shape)
+    return look_up(parents, labels, labels)
 
 
 def links(values: ArrayLike, connectivity: Connectivity = 4, bands: ArrayLike | None = None) -> np.ndarray:
@@ -164,15 +164,15 @@ def _join_runs(
         for left in range(0, width if y else 0, WIDTH):
             todo = as_bits(load(flags, left) > _STARTS)
             while todo:
-                x, todo = np.uint32(left + lowest_bit(todo)), todo & (todo - 1)
-                run, touched = np.uint32(row_runs[x]), np.uint32(runs_above[x])
-                if not flags[x] & _TOUCHES:
-                    if row[x] == above[x - 1]:
-                        unite(parents, row_runs[x], runs_above[x - 1])
-                    if row[x - 1] == above[x]:
-                        unite(parents, row_runs[x - 1], runs_above[x])
+                at, todo = np.uint32(left + lowest_bit(todo)), todo & (todo - 1)
+                run, touched = np.uint32(row_runs[at]), np.uint32(runs_above[at])
+                if not flags[at] & _TOUCHES:
+                    if row[at] == above[at - 1]:
+                        unite(parents, row_runs[at], runs_above[at - 1])
+                    if row[at - 1] == above[at]:
+                        unite(parents, row_runs[at - 1], runs_above[at])
                 elif parents[run] == run:  # A run that touched nothing before needs no search for roots.
                     parents[run] = parents[touched]
                 else:
-                    unite(parents, row_runs[x], runs_above[x])
+                    unite(parents, row_runs[at], runs_above[at])
     return count

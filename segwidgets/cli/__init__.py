@@ -2,6 +2,8 @@
 
 import argparse
 import ast
+import atexit
+import gc
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +18,7 @@ from .terminal import complain
 
 def main(arguments: list[str] | None = None) -> int:
     """Run a command, and return its exit status."""
+    atexit.register(gc.freeze)  # Collecting numba's objects would only delay the exit.
     parser = _parser()
     known, unknown = parser.parse_known_args(arguments)
     options = vars(known)

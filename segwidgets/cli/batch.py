@@ -8,7 +8,7 @@ import signal
 import unicodedata
 import warnings
 from collections import Counter
-from concurrent.futures import ThreadPoolExecutor, as_completed
+from concurrent.futures import as_completed
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +23,7 @@ from ..pictures.samples import scene
 from ..pictures.saving import encode_labels, write_whole
 from ..pipeline import METHODS, segment
 from ..support.checks import whole_number
+from ..support.threads import workers
 from .terminal import complain, say
 
 FORMAT = 1
@@ -59,7 +60,7 @@ def segment_files(
 
     names = _result_names(files)
     inputs = {path.resolve() for path in names}
-    pool, tally = ThreadPoolExecutor(whole_number("--jobs", jobs, 1)), Counter[str]()
+    pool, tally = workers(min(whole_number("--jobs", jobs, 1), len(names))), Counter[str]()
     output.mkdir(parents=True, exist_ok=True)
     warnings.filterwarnings("ignore", module="PIL")  # about damaged metadata, in several lines each
     # Only this thread hears an interrupt, so the workers always finish the pictures that they hold.

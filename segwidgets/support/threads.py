@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextvars import ContextVar
 from functools import cache
 from typing import Any
 
@@ -10,6 +11,7 @@ from numba import config
 
 THREADS: int = config.NUMBA_NUM_THREADS  # type: ignore[attr-defined]
 _PIXELS_WORTH_A_THREAD = 100_000
+_sharers = ContextVar("sharers", default=1)
 
 
 @cache
@@ -18,13 +20,18 @@ def _pool(process: int) -> ThreadPoolExecutor:
     return ThreadPoolExecutor(THREADS, "segwidgets")
 
 
+def workers(count: int) -> ThreadPoolExecutor:
+    """A pool for whole jobs. Each worker keeps to its share of the cores, so that none waits for another."""
+    return ThreadPoolExecutor(count, initializer=_sharers.set, initargs=(count,))
+
+
 def in_parts(loop: Callable[..., Any], count: int, work: int, *arguments: Any) -> list[Any]:
     """Call ``loop(start, stop, *arguments)`` on parts of ``range(count)``; return what each returns.
 
     `work` is the size of the whole job, in pixels of a simple loop. The outcome must not depend on
     where the parts are cut, and `loop` must not call `in_parts` itself.
     """
-    parts = min(THREADS, count, work // _PIXELS_WORTH_A_THREAD)
+    parts = min(THREADS // _sharers.get(), count, work // _PIXELS_WORTH_A_THREAD)
     if parts < 2:
         return [loop(0, count, *arguments)]
     cuts = [count * part // parts for part in range(parts + 1)]
