@@ -41,17 +41,20 @@ def as_given(function):
 
 
 COSTS, DISTANCES = np.exp(np.linspace(-1.5, 1.5, 61)), np.linspace(8, 15, 29)
+OPENCV_SCALES = [200, 300, 450, 600, 750, 1000, 1300, 1600, 2200]
 # Each method turns a picture and a list of settings into a list of label images.
 METHODS = {
     "agglomerative": (cuts, COSTS),
     "agglomerative, no arguments": (as_given(lambda image: sw.segment(image).labels), [None]),
     "mst, cut only": (partial(cuts, method="mst", refine=False), DISTANCES),
     "mst, refined": (partial(cuts, method="mst"), DISTANCES),
+    "mst, cut only, default threshold": (partial(cuts, method="mst", refine=False), [None]),
+    "mst, refined, default threshold": (partial(cuts, method="mst"), [None]),
     "ants": (partial(cuts, name="n_clusters", method="ants"), [2, 3, 4, 6]),
     "ants, as printed": (partial(cuts, name="n_clusters", method="ants", variant="paper"), [2, 3, 4, 6]),
-    "felzenszwalb": (each(peers.felzenszwalb), [150, 300, 450, 700, 1000]),
-    "slic + cut_threshold": (peers.slic_cuts, [4, 5, 6, 7, 8, 9, 10, 12, 14]),
-    "OpenCV graph": (each(lambda image, k: peers.opencv(peers.as_bytes(image), k)), [300, 600, 1000, 1600]),
+    "felzenszwalb": (each(peers.felzenszwalb), [150, 300, 375, 450, 575, 700, 1000, 1400]),
+    "slic + cut_threshold": (peers.slic_cuts, range(4, 15)),
+    "OpenCV graph": (each(lambda image, k: peers.opencv(peers.as_bytes(image), k)), OPENCV_SCALES),
     "k-means": (each(peers.kmeans), [2, 3, 4, 6]),
 }
 
@@ -86,31 +89,33 @@ def ideas(folder):
 
 
 def evaluate(name, method, settings, pictures):
-    """ODS and OIS scores, and the seconds that a picture takes at the setting which covers best."""
-    scores, people = [], [len(truths) for _, truths in pictures]
+    """ODS and OIS scores, then a picture's regions and seconds at the setting which covers best."""
+    scores, counts, people = [], [], [len(truths) for _, truths in pictures]
     for image, truths in tqdm(pictures, name, leave=False, disable=None):
-        row, previous = [], None
-        for labels in method(image, settings):
+        row, previous, found = [], None, method(image, settings)
+        for labels in found:
             same = np.array_equal(labels, previous)
             row.append(row[-1] if same else list(vars(sw.score(labels, truths)).values()))
             previous = labels
         scores.append(row)
-    best = settings[min(bsds.pooled(scores, people)[:, 0].argmax(), len(settings) - 1)]
+        counts.append([len(np.unique(labels)) for labels in found])
+    index = bsds.pooled(scores, people)[:, 0].argmax()
+    best = settings[min(index, len(settings) - 1)]
     times = []
     for image, _ in pictures[:: max(len(pictures) // 10, 1)]:
         started = time.perf_counter()
         method(image, [best])
         times.append(time.perf_counter() - started)
-    return bsds.ods(scores, people), bsds.ois(scores, people), float(np.median(times))
+    return bsds.ods(scores, people), bsds.ois(scores, people), np.mean(counts, 0)[index], np.median(times)
 
 
 def plot(results, path):
     from matplotlib.figure import Figure
 
     axes = Figure((7.5, 4.2), layout="constrained").subplots()
-    for name, (ods, _, seconds) in results.items():
+    for name, (ods, _, _, seconds) in results.items():
         ours = name.startswith(sw.METHODS)
-        if name not in ("agglomerative, no arguments", "mst, cut only"):
+        if not name.endswith(("no arguments", "cut only", "default threshold")):
             axes.plot(1000 * seconds, ods[0], "o" if ours else "s", color="#0072b2" if ours else "#d55e00")
             axes.annotate(name, (1000 * seconds, ods[0]), (7, -3), textcoords="offset points")
     axes.set(xscale="log", xlabel="Time per picture (ms)", ylabel="Covering (ODS)")
@@ -137,15 +142,12 @@ def main():
         sys.path.append(".")
         methods.append((arguments.method, (as_given(pkgutil.resolve_name(arguments.method)), [None])))
     pictures, results = list(bsds.read(arguments.folder, arguments.split, arguments.limit)), {}
-    print(
-        "| Method | Covering ODS | OIS | PRI ODS | OIS | VI ODS | OIS | ms a picture |\n|---"
-        + "|--:" * 7
-        + "|"
-    )
+    print("| Method | Covering ODS | OIS | PRI ODS | OIS | VI ODS | OIS | Regions | ms a picture |")
+    print("|---" + "|--:" * 8 + "|")
     for name, method in ideas(arguments.folder) if arguments.ideas else methods:
-        ods, ois, seconds = results[name] = evaluate(name, *method, pictures)
+        ods, ois, regions, seconds = results[name] = evaluate(name, *method, pictures)
         figures = " | ".join(f"{figure:.3f}" for pair in zip(ods, ois, strict=True) for figure in pair)
-        print(f"| {name} | {figures} | {1000 * seconds:.0f} |", flush=True)
+        print(f"| {name} | {figures} | {regions:,.0f} | {1000 * seconds:.0f} |", flush=True)
     if arguments.plot:
         plot(results, arguments.plot)
 
