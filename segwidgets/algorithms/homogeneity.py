@@ -10,7 +10,7 @@ from ..pictures.loading import load_image
 from ..pictures.painting import Pictured, paint
 from ..pictures.regions import look_up
 from ..support.checks import one_of, whole_number
-from ..support.forest import find_root
+from ..support.forest import AHEAD, find_root, look_ahead
 from ..support.kernels import kernel
 from .tree import MergeTree, connect
 
@@ -180,8 +180,12 @@ def _replay(
     larger: np.ndarray,
 ) -> None:
     """Make each merge a new node, whose sum of squares follows from those of its two sides."""
+    ends = np.empty(2 * AHEAD, np.int32)
     for merge in range(larger.size):
-        one, other = find_root(parents, edges[merge, 0]), find_root(parents, edges[merge, 1])
+        at = merge % AHEAD * 2
+        if at == 0:
+            look_ahead(parents, edges, merge, ends)
+        one, other = find_root(parents, ends[at]), find_root(parents, ends[at + 1])
         node = parents[one] = parents[other] = successors[one] = successors[other] = larger.size + 1 + merge
         sizes[node] = sizes[one] + sizes[other]
         gap, share = means[other] - means[one], sizes[other] / sizes[node]

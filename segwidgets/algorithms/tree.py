@@ -7,7 +7,7 @@ import numpy as np
 from ..pictures.painting import Pictured
 from ..pictures.regions import look_up
 from ..support.checks import number, whole_number
-from ..support.forest import find_root, number_trees, unite
+from ..support.forest import AHEAD, find_root, look_ahead, number_trees, unite
 from ..support.kernels import kernel
 from ..support.stepping import Stepper
 from .graph import RegionGraph
@@ -135,8 +135,12 @@ def connect(edges: np.ndarray, count: int) -> np.ndarray:
 
 @kernel
 def _unite_all(edges: np.ndarray, parents: np.ndarray, were_apart: np.ndarray) -> None:
+    ends = np.empty(2 * AHEAD, np.int32)
     for i in range(were_apart.size):
-        were_apart[i] = unite(parents, edges[i, 0], edges[i, 1])
+        at = i % AHEAD * 2
+        if at == 0:
+            look_ahead(parents, edges, i, ends)
+        were_apart[i] = unite(parents, ends[at], ends[at + 1])
 
 
 @kernel

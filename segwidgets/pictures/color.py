@@ -34,7 +34,7 @@ def to_gray(image: Any) -> np.ndarray:
     """Grey from 0 to 1, as float32 (H, W), with the weights of Rec. 709. Grey pixels keep their value."""
     image = load_image(image)
     gray = np.empty(image.shape[:2], np.float32)
-    _convert_to_gray(image.reshape(-1), gray.reshape(-1))
+    in_parts(_convert_to_gray, gray.size, gray.size // 10, image.reshape(-1), gray.reshape(-1))
     return gray
 
 
@@ -82,7 +82,8 @@ def _convert_to_lab(start: int, stop: int, pixels: np.ndarray, planes: np.ndarra
 
 
 @kernel
-def _convert_to_gray(rgb: np.ndarray, gray: np.ndarray) -> None:
+def _convert_to_gray(start: int, stop: int, rgb: np.ndarray, gray: np.ndarray) -> None:
+    rgb, gray = rgb[3 * start :], gray[start:stop]
     for i in range(gray.size):
         green = rgb[3 * i + 1]
         gray[i] = green + f32(0.2126) * (rgb[3 * i] - green) + f32(0.0722) * (rgb[3 * i + 2] - green)
