@@ -202,12 +202,8 @@ class MergeTreeWidget(Player, _GraphWidget):
             network.segments(line, "#ffffff", 8).segments(line, GREEN if kept else RED, 5)
             fate = "is accepted" if kept else "is rejected: its ends are joined already"
             self.caption += f" Edge {ends[0]}–{ends[1]} weighs {weight:.2f}, and {fate}."
-        if graph.n_regions <= 20:
-            network.dots(graph.centroids, "#ffffff", 11)
-            for region, place in enumerate(graph.centroids):
-                network.text(str(region), place, "#000000")
-        elif width > 1:
-            network.dots(graph.centroids, "#ffffff", 2)
+        if width > 1:
+            _show_nodes(network, graph.centroids)
 
     def recipe(self) -> list[str]:
         own = f", {self.method}={name_of(self._hooks[self.method])}" if self.method in self._hooks else ""
@@ -220,6 +216,15 @@ class MergeTreeWidget(Player, _GraphWidget):
 
     def exports(self) -> tuple[np.ndarray, np.ndarray]:
         return paint(self.result, self.image), self.result
+
+
+def _show_nodes(panel: Panel, places: np.ndarray) -> None:
+    """A dot for each node. In a small graph, those that have room show their numbers."""
+    panel.dots(places, "#ffffff", 2)
+    if len(places) <= 20:
+        near = np.linalg.norm(places[:, None] - places, axis=2) * panel.cell < 16
+        for node in np.flatnonzero(near.sum(axis=1) == 1):
+            panel.dots(places[node, None], "#ffffff", 11).text(str(node), places[node], "#000000")
 
 
 class HomogeneityWidget(_GraphWidget):
