@@ -84,7 +84,7 @@ class PictureWidget(Widget):
         height, width = self.image.shape[:2]
         self.spot = height // 3, width // 2
         working = "shown at a working size of " * (max(height, width) == side)
-        self.note = f"{name}: {working}{width} × {height} pixels"
+        self.note = self.about = f"{name}: {working}{width} × {height} pixels"
 
     def fitted(self, labels: Any) -> np.ndarray:
         """A label image of the original picture, at the working size."""

@@ -77,6 +77,7 @@ class LabelingWidget(Player, PictureWidget):
     def draw(self, figure: Figure) -> None:
         for button in self.buttons.values():
             button.layout.display = None if _ON_GRID(self) else "none"
+        self.note = "" if _ON_GRID(self) else self.about
         (self._draw_grid if _ON_GRID(self) else self._draw_picture)(figure)
 
     def _draw_grid(self, figure: Figure) -> None:
