@@ -12,6 +12,7 @@ import json
 import runpy
 import statistics
 import tempfile
+from operator import itemgetter
 from pathlib import Path
 
 from segwidgets.cli.server import OPTIONS
@@ -149,20 +150,28 @@ def measure(lab, call, moves):
         rows.append(
             {"widget": call, "slider": name, "ms": ms, "peer": peer, "peer_ms": peer_ms, "target": target}
         )
-        verdict = "" if peer_ms / ms > target else "  MISSED"
-        print(
-            f"{call:44} {name:18} {ms:5.0f} ms  {peer:8} {peer_ms:5.0f} ms {peer_ms / ms:5.1f}x{verdict}",
-            flush=True,
-        )
     if area.get_by_role("button", name="Play").is_visible():
         area.get_by_role("button", name="Reset").click()
         lab.page.wait_for_timeout(500)
         rows.append({"widget": call} | area.evaluate("e => timeAnimation(e)"))
-        print(
-            "{widget:44} {fps:.0f} frames a second; {after_pause} after Pause".format(**rows[-1]), flush=True
-        )
     assert lab.ask("w.error") is None
+    print(summary(call, rows), flush=True)
     return rows
+
+
+def summary(call, rows):
+    """A line of a Markdown table: the slowest slider against each peer. A missed target is set in bold."""
+    cells = [f"`{call}`"]
+    for peer in "imshow", "tutorial":
+        slowest = max((row for row in rows if row.get("peer") == peer), key=itemgetter("ms"), default=None)
+        if slowest:
+            ratio = slowest["peer_ms"] / slowest["ms"]
+            bold = "**" * (ratio < slowest["target"])
+            cells.append(f"{slowest['slider']}: {slowest['ms']:.0f} ms, {bold}{ratio:.1f}×{bold}")
+        else:
+            cells.append("–")
+    cells += ["{fps:.0f}".format(**rows[-1]), str(rows[-1]["after_pause"])] if "fps" in rows[-1] else "––"
+    return f"| {' | '.join(cells)} |"
 
 
 def main():
@@ -171,7 +180,7 @@ def main():
     parser.add_argument(
         "--only", nargs="+", default=[""], help="time only the calls that start with one of these texts"
     )
-    parser.add_argument("--json", type=Path, help="also write the results here")
+    parser.add_argument("--json", type=Path, help="write every slider's time here")
     parser.add_argument("--plain", action="store_true", help="use `jupyter lab`, not `segwidgets lab`")
     options = parser.parse_args()
     server = [] if options.plain else OPTIONS
@@ -179,6 +188,8 @@ def main():
         lab.open_new("")
         lab.run_in_first_cell(SET_UP)
         lab.page.evaluate(HELPERS)
+        print("| Widget | Slowest slider, against `imshow` | Against the tutorial way |", end="")
+        print(" Frames a second | After Pause |\n" + "|---" * 5 + "|")
         calls = [call for call in CALLS if any(call.startswith(text) for text in options.only)]
         rows = [row for call in calls for row in measure(lab, call, options.moves)]
     if options.json:

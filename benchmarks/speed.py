@@ -26,6 +26,7 @@ import segwidgets as sw
 
 PARTS = ["functions", "memory", "energy", "processes", "lessons", "sliders"]
 SMALL, LARGE = "1.2 MP", "12 MP"
+GROWTH = 1.5  # the most that the time for a pixel should rise between them
 
 
 def best_time(call, patience=0.25):
@@ -56,7 +57,7 @@ def measure(titles, pictures, sizes):
 
 
 def row(*cells):
-    print("| " + " | ".join(map(str, cells)) + " |", flush=True)
+    print("| " + " | ".join("–" if cell is None else str(cell) for cell in cells) + " |", flush=True)
 
 
 def header(*cells):
@@ -85,7 +86,8 @@ def functions(options):
         }
         times = (figure(1000 * seconds.get((title, first, size, "ours"), np.nan)) for size in sizes)
         worst = max(growth, key=growth.get, default=None)
-        row(title, *times, f"{growth.get(first, np.nan):.2f}", worst and f"{growth[worst]:.2f}, {worst}")
+        cells = {key: f"**{rise:.2f}**" if rise > GROWTH else f"{rise:.2f}" for key, rise in growth.items()}
+        row(title, *times, cells.get(first), worst and f"{cells[worst]}, {worst}")
 
     header(f"Times faster on the {first}", "Peer", "Target", *sizes, "Worst picture from 512² up")
     for title in titles:
@@ -101,8 +103,8 @@ def functions(options):
                 for key, ratio in ratios.items()
             }
             worst = min((key for key in ratios if key[1] != "64²"), key=ratios.get, default=None)
-            figures = (cells.get((first, size), "–") for size in sizes)
-            row(title, peer, target or "–", *figures, worst and f"{cells[worst]}, {' '.join(worst)}")
+            figures = (cells.get((first, size)) for size in sizes)
+            row(title, peer, target, *figures, worst and f"{cells[worst]}, {' '.join(worst)}")
 
 
 def memory(options):
