@@ -3,6 +3,7 @@
 import io
 import os
 import zlib
+from importlib.util import find_spec
 
 import numpy as np
 import pytest
@@ -31,8 +32,9 @@ CASES = {
 
 @pytest.fixture(scope="module")
 def session(tmp_path_factory):
-    if not CHROMIUM:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("The browser tests need Chromium on the PATH.")
+    if not (CHROMIUM and find_spec("playwright")):
+        give_up = pytest.fail if os.environ.get("CI") else pytest.skip
+        give_up("The browser tests need Playwright, and Chromium on the PATH.")
     with jupyterlab(tmp_path_factory.mktemp("lab"), height=1100) as lab:
         lab.open_new("")
         lab.run_in_first_cell("import zlib, segwidgets as sw")

@@ -10,7 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 import tifffile
-from PIL import Image, ImageCms
+from PIL import Image, ImageCms, features
 
 import segwidgets as sw
 
@@ -92,8 +92,16 @@ def test_every_kind_of_source_gives_the_same_picture(tmp_path):
 
 @pytest.mark.parametrize("kind", ["JPEG", "PNG", "TIFF", "WEBP", "AVIF", "GIF", "BMP", "PPM"])
 def test_formats(kind):
+    if kind == "AVIF" and not features.check("avif"):
+        pytest.skip("This build of Pillow, like conda-forge's, cannot write the test's AVIF file.")
     assert_blocks(sw.load_image(saved(BLOCKS, kind)))
     assert_blocks(sw.load_image(saved(BLOCKS, kind), max_side=24), (16, 24, 3))
+
+
+def test_a_format_that_pillow_was_built_without_is_named(monkeypatch):
+    monkeypatch.setattr("PIL.AvifImagePlugin.SUPPORTED", False)
+    with pytest.raises(ValueError, match="AVIF format, which this build of Pillow cannot read"):
+        sw.load_image(b"\0\0\0\x20ftypavif" + bytes(40))
 
 
 @pytest.mark.parametrize("kind", ["JPEG", "PNG", "TIFF", "WEBP"])
@@ -162,6 +170,12 @@ def display_p3():
         (offset,) = struct.unpack_from(">I", profile, profile.index(tag) + 4)
         struct.pack_into(">3i", profile, offset + 8, *(round(value * 65536) for value in xyz))
     return bytes(profile)
+
+
+def test_a_format_that_pillow_was_built_without_is_named(monkeypatch):
+    monkeypatch.setattr("PIL.AvifImagePlugin.SUPPORTED", False)
+    with pytest.raises(ValueError, match="AVIF format, which this build of Pillow cannot read"):
+        sw.load_image(b"\0\0\0\x20ftypavif" + bytes(40))
 
 
 @pytest.mark.parametrize("kind", ["JPEG", "PNG", "TIFF", "WEBP"])

@@ -133,7 +133,13 @@ def _reader(header: bytes, name: str) -> Any:
         register()
         for kind, (reader, accepts) in list(Image.OPEN.items()):
             # PostScript is a program, which Pillow would hand to Ghostscript.
-            if kind != "EPS" and accepts and accepts(header.ljust(32)) is True:
+            verdict = kind != "EPS" and accepts and accepts(header.ljust(32))
+            if isinstance(verdict, str):  # Pillow knows the format, but was built without it.
+                raise _RefusalError(
+                    f"{name} is in the {kind} format, which this build of Pillow cannot read. "
+                    "Run `pip install --force-reinstall pillow`, or export the picture as JPEG."
+                )
+            if verdict:
                 return reader
     raise _RefusalError(f"{name} is not a picture in a known format, such as JPEG, PNG, TIFF or WebP.")
 
