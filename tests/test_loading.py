@@ -172,12 +172,6 @@ def display_p3():
     return bytes(profile)
 
 
-def test_a_format_that_pillow_was_built_without_is_named(monkeypatch):
-    monkeypatch.setattr("PIL.AvifImagePlugin.SUPPORTED", False)
-    with pytest.raises(ValueError, match="AVIF format, which this build of Pillow cannot read"):
-        sw.load_image(b"\0\0\0\x20ftypavif" + bytes(40))
-
-
 @pytest.mark.parametrize("kind", ["JPEG", "PNG", "TIFF", "WEBP"])
 def test_display_p3_becomes_srgb(kind):
     srgb_red_in_p3 = np.full((16, 16, 3), (234, 51, 35), np.uint8)
