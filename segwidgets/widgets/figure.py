@@ -108,11 +108,14 @@ class Panel:
     def chart(self, x_label: str, x: Span, y: Span, log_x: bool = False, log_y: bool = False) -> Self:
         """Axes. On a logarithmic one, the limits and all points are given as powers of ten."""
         left, top, width, height = self.box
-        left, top, width, height = left + 42, top + 4, width - 54, height - 24 - 16 * bool(x_label)
         (x0, x1), (y0, y1) = ((low, high if high > low + 1e-9 else low + 1) for low, high in (x, y))
+        top, height = top + 4, height - 24 - 16 * bool(x_label)
+        y_ticks = _ticks(y0, y1, height / 38, log_y)
+        margin = max([42, *(7 * len(text) + 7 for text in y_ticks.values())])
+        left, width = left + margin, width - margin - 12
         self.box, across, up = [left, top, width, height], width / (x1 - x0), height / (y1 - y0)
         self._to_page = [left - x0 * across, across, 0, top + height + y0 * up, 0, -up]
-        x_ticks, y_ticks = _ticks(x0, x1, width / 70, log_x), _ticks(y0, y1, height / 38, log_y)
+        x_ticks = _ticks(x0, x1, width / 70, log_x)
         self.segments(
             [[(at, y0), (at, y1)] for at in x_ticks] + [[(x0, at), (x1, at)] for at in y_ticks], FAINT, 1
         )
