@@ -107,7 +107,7 @@ function render({ model, el }) {
   const find = (selector) => el.querySelector(selector), canvas = find("canvas"), chooser = find("input");
   const stopper = new AbortController(), pen = canvas.getContext("2d", { willReadFrequently: true });
   const on = (target, type, listener) => target.addEventListener(type, listener, { signal: stopper.signal });
-  let frame, blobs = new Map(), queue = Promise.resolve(), visible = false, asked = -1, askedAt = 0, timer;
+  let frame, latest, blobs = new Map(), queue = Promise.resolve(), visible = false, asked = -1, askedAt = 0, timer;
   let cursor = [0, 0], zone = 0, pressed = false, moving = false, nextMove, wanted;
 
   function draw() {
@@ -128,6 +128,8 @@ function render({ model, el }) {
   }
 
   async function show(next, buffers) {
+    if (!(latest = next).playing) asked = -1;
+    askForMore(); // Python works on the next frame while this one is drawn.
     const decoded = next.blobs.map(async ([key, ...form], i) => [key, await decode(...form, buffers[i])]);
     const known = new Map([...blobs, ...(await Promise.all(decoded))]);
     const keys = next.marks.flat().flatMap((v) => v?.blob ?? []);
@@ -140,17 +142,15 @@ function render({ model, el }) {
     Object.assign(canvas, { ariaLabel: frame.title, tabIndex: frame.zones.length ? 0 : -1 });
     draw();
     canvas.dispatchEvent(new CustomEvent("segwidgets-frame", { bubbles: true, detail: frame }));
-    if (!frame.playing) asked = -1;
-    askForMore();
   }
 
   // The browser sets the pace, so frames never queue up, and a widget out of sight costs nothing.
   function askForMore() {
     clearTimeout(timer);
-    if (!frame?.playing || !visible || asked === frame.tick) return;
+    if (!latest?.playing || !visible || asked === latest.tick) return;
     const wait = askedAt + FRAME_MS - performance.now();
     if (wait >= 1) return (timer = setTimeout(askForMore, wait));
-    [asked, askedAt] = [frame.tick, performance.now()];
+    [asked, askedAt] = [latest.tick, performance.now()];
     model.send({ kind: "tick", tick: asked });
   }
 
