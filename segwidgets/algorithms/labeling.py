@@ -161,7 +161,9 @@ def _join_runs(
             count = row_runs[left + WIDTH - 1] + 1
         for new in range(first, count):
             parents[np.uint32(new)] = new
-        for left in range(0, width if y else 0, WIDTH):
+        if y == 0:
+            continue
+        for left in range(0, width, WIDTH):
             todo = as_bits(load(flags, left) > _STARTS)
             while todo:
                 at, todo = np.uint32(left + lowest_bit(todo)), todo & (todo - 1)
