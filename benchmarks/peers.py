@@ -1,7 +1,6 @@
 """The usual tools, each as a function from a loaded picture to labels."""
 
 import cv2
-import numpy as np
 from skimage import color, graph, segmentation
 from sklearn.cluster import KMeans
 
@@ -28,7 +27,3 @@ def kmeans(image, k):
     """The connected regions of scikit-learn's k-means in L*a*b*."""
     classes = KMeans(k, n_init=1, random_state=0).fit_predict(color.rgb2lab(image).reshape(-1, 3))
     return sw.label(classes.reshape(image.shape[:2]))
-
-
-def as_bytes(image):
-    return np.rint(image * 255).astype(np.uint8)

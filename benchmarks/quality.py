@@ -20,6 +20,7 @@ import peers
 from tqdm import tqdm
 
 import segwidgets as sw
+from segwidgets.pictures.painting import to_bytes
 
 
 def cuts(image, settings, name="threshold", **options):
@@ -54,7 +55,7 @@ METHODS = {
     "ants, as printed": (partial(cuts, name="n_clusters", method="ants", variant="paper"), [2, 3, 4, 6]),
     "felzenszwalb": (each(peers.felzenszwalb), [150, 300, 375, 450, 575, 700, 1000, 1400]),
     "slic + cut_threshold": (peers.slic_cuts, range(4, 15)),
-    "OpenCV graph": (each(lambda image, k: peers.opencv(peers.as_bytes(image), k)), OPENCV_SCALES),
+    "OpenCV graph": (each(lambda image, k: peers.opencv(to_bytes(image), k)), OPENCV_SCALES),
     "k-means": (each(peers.kmeans), [2, 3, 4, 6]),
 }
 

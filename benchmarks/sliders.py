@@ -15,6 +15,8 @@ import tempfile
 from operator import itemgetter
 from pathlib import Path
 
+import tables
+
 from segwidgets.cli.server import OPTIONS
 
 jupyterlab = runpy.run_path(str(Path(__file__).parents[1] / "tests" / "lab_driver.py"))["jupyterlab"]
@@ -155,23 +157,20 @@ def measure(lab, call, moves):
         lab.page.wait_for_timeout(500)
         rows.append({"widget": call} | area.evaluate("e => timeAnimation(e)"))
     assert lab.ask("w.error") is None
-    print(summary(call, rows), flush=True)
+    last = rows[-1]
+    animation = (round(last["fps"]), last["after_pause"]) if "fps" in last else (None, None)
+    tables.row(f"`{call}`", slowest(rows, "imshow"), slowest(rows, "tutorial"), *animation)
     return rows
 
 
-def summary(call, rows):
-    """A line of a Markdown table: the slowest slider against each peer. A missed target is set in bold."""
-    cells = [f"`{call}`"]
-    for peer in "imshow", "tutorial":
-        slowest = max((row for row in rows if row.get("peer") == peer), key=itemgetter("ms"), default=None)
-        if slowest:
-            ratio = slowest["peer_ms"] / slowest["ms"]
-            bold = "**" * (ratio < slowest["target"])
-            cells.append(f"{slowest['slider']}: {slowest['ms']:.0f} ms, {bold}{ratio:.1f}×{bold}")
-        else:
-            cells.append("–")
-    cells += ["{fps:.0f}".format(**rows[-1]), str(rows[-1]["after_pause"])] if "fps" in rows[-1] else "––"
-    return f"| {' | '.join(cells)} |"
+def slowest(rows, peer):
+    """The slowest of the sliders that were timed against `peer`, if any. A missed target is set in bold."""
+    row = max((row for row in rows if row.get("peer") == peer), key=itemgetter("ms"), default=None)
+    if row is None:
+        return None
+    ratio = row["peer_ms"] / row["ms"]
+    bold = "**" * (ratio < row["target"])
+    return f"{row['slider']}: {row['ms']:.0f} ms, {bold}{ratio:.1f}×{bold}"
 
 
 def main():
@@ -188,8 +187,8 @@ def main():
         lab.open_new("")
         lab.run_in_first_cell(SET_UP)
         lab.page.evaluate(HELPERS)
-        print("| Widget | Slowest slider, against `imshow` | Against the tutorial way |", end="")
-        print(" Frames a second | After Pause |\n" + "|---" * 5 + "|")
+        against = "Slowest slider, against `imshow`", "Against the tutorial way"
+        tables.header("Widget", *against, "Frames a second", "After Pause")
         calls = [call for call in CALLS if any(call.startswith(text) for text in options.only)]
         rows = [row for call in calls for row in measure(lab, call, options.moves)]
     if options.json:

@@ -20,6 +20,7 @@ import numpy as np
 import sampler_peers
 from inputs import PICTURES, SIZES, Case
 from jobs import JOBS
+from tables import header, row
 from tqdm import tqdm
 
 import segwidgets as sw
@@ -54,16 +55,6 @@ def measure(titles, pictures, sizes):
             for who, call in calls.items() if ours else ():
                 seconds[title, picture, size, who] = best_time(call, 0.03 if size == "64²" else 0.25)
     return seconds
-
-
-def row(*cells):
-    print("| " + " | ".join("–" if cell is None else str(cell) for cell in cells) + " |", flush=True)
-
-
-def header(*cells):
-    print()
-    row(*cells)
-    print("|---" * len(cells) + "|")
 
 
 def figure(value):
@@ -146,7 +137,6 @@ def lessons(options):
 
 
 def sliders(options):
-    print(flush=True)
     subprocess.run([sys.executable, Path(__file__).with_name("sliders.py")], check=True)
 
 

@@ -7,14 +7,14 @@ import argparse
 
 import bsds
 import numpy as np
-import peers
 from PIL import Image
 
 import segwidgets as sw
+from segwidgets.pictures.painting import to_bytes
 
 
 def resized(image, factor):
-    picture = Image.fromarray(peers.as_bytes(image))
+    picture = Image.fromarray(to_bytes(image))
     return picture.resize([round(side * factor) for side in picture.size], Image.Resampling.BICUBIC)
 
 
