@@ -1,4 +1,4 @@
-"""Pictures that nothing was tuned to, at any size."""
+"""Pictures that no weight or default was fitted to, at any size."""
 
 import numpy as np
 from skimage import data

@@ -65,6 +65,12 @@ def many_photographs():
     )
 
 
+def other_commands():
+    with TemporaryDirectory() as folder:
+        yield "lab --no-open", seconds("-m", "segwidgets", "lab", folder, "--no-open")
+    yield "doctor --quick", seconds("-m", "segwidgets", "doctor", "--quick")
+
+
 def first_run():
     """From running the tour's first cell in JupyterLab to its picture, with nothing compiled."""
     jupyterlab = runpy.run_path(str(ROOT / "tests" / "lab_driver.py"))["jupyterlab"]

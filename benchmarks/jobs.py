@@ -18,6 +18,23 @@ from sklearn.cluster import KMeans
 import segwidgets as sw
 
 JOBS = {}
+# The public functions that no job calls, as code. `bits` and `graph` come from the 512² photograph.
+OTHERS = [
+    "sample('astronaut')",
+    "scene('collage', 512)",
+    "flip_bits(bits, 0.1)",
+    "links(bits, 'm')",
+    "scan(bits).labels",
+    "kruskal(graph)",
+    "neighborhood(13)",
+    "cliques(5)",
+    "up_probability(2, 2.0)",
+    "onsager_energy(2.0)",
+    "onsager_magnetization(2.0)",
+    "chain_energy(2.0)",
+    "chain_magnetization(2.0)",
+    "schedules.geometric(2.0, 0.2, 1000)",
+]
 
 
 def job(title, **targets):

@@ -19,13 +19,13 @@ import interfaces
 import numpy as np
 import sampler_peers
 from inputs import PICTURES, SIZES, Case
-from jobs import JOBS
+from jobs import JOBS, OTHERS
 from tables import header, row
 from tqdm import tqdm
 
 import segwidgets as sw
 
-PARTS = ["functions", "memory", "energy", "processes", "lessons", "sliders"]
+PARTS = ["functions", "others", "memory", "energy", "processes", "lessons", "sliders"]
 SMALL, LARGE = "1.2 MP", "12 MP"
 GROWTH = 1.5  # the most that the time for a pixel should rise between them
 
@@ -96,6 +96,18 @@ def functions(options):
             worst = min((key for key in ratios if key[1] != "64²"), key=ratios.get, default=None)
             figures = (cells.get((first, size)) for size in sizes)
             row(title, peer, target, *figures, worst and f"{cells[worst]}, {' '.join(worst)}")
+
+
+def others(options):
+    header("With no peer", "Milliseconds")
+    case = Case("photograph", "512²")
+    names = vars(sw) | {"bits": case.gray > 0.5, "graph": sw.region_graph(case.labels, case.image)}
+    for code in OTHERS:
+        call = eval(f"lambda: {code}", names)
+        call()
+        row(f"`{code}`", figure(1000 * best_time(call)))
+    for command, taken in interfaces.other_commands():
+        row(f"`segwidgets {command}`", figure(1000 * taken))
 
 
 def memory(options):
